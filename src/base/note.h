@@ -1,0 +1,9 @@
+// Messages on standard error, from any thread. They share it with one live line, the progress bar.
+#pragma once
+
+#include "base/error.h"
+
+void note(const char *format, ...) PRINTF_LIKE(1);
+
+// Draws the live line over the last one; "" takes it away. Only for a terminal.
+void note_live(const char *line);

@@ -1,0 +1,3 @@
+#pragma once
+
+#define PRIMEFLEET_VERSION "0.1.0"

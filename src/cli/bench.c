@@ -1,0 +1,220 @@
+// Measures pieces of real work through the same driver as a job: tests by whole iterations, and ECM by a
+// whole batch of curves from its set-up to its last check and gcd.
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/expression.h"
+#include "base/row.h"
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "cli/table.h"
+#include "job/driver.h"
+#include "methods/ecm.h"
+
+static const uint64_t USUAL_SIZES[] = {248, 505, 641, 1017};
+static const char *const USUAL_TESTS[] = {"5*2^1282755+1", "M57885161", "M136279841"};
+static const double USUAL_SECONDS = 5, WARM_UP_SECONDS = 0.4;
+enum { PRIME_BITS = 512, WARM_UP_B1 = 1000000 };
+
+struct bench {
+    const struct options *options;
+    struct device device;
+    double seconds;
+    struct error error;
+};
+
+// Steps until the piece is finished, or until `seconds` have passed since its run started.
+static bool drive(struct bench *bench, struct driver *driver, double seconds) {
+    enum driver_event event = driver->run ? DRIVER_WORKING : driver_step(driver, &bench->error);
+    for (double end = clock_now() + seconds;
+         event != DRIVER_FINISHED && event != DRIVER_FAILED && clock_now() < end;)
+        event = driver_step(driver, &bench->error);
+    return event != DRIVER_FAILED;
+}
+
+static void start_driver(struct bench *bench, struct driver *driver, const struct piece *piece) {
+    struct piece copy;
+    piece_init_copy(&copy, piece);
+    driver_init(driver, &bench->device, copy, bench->options->worker.checkpoint_every);
+}
+
+// Adds the fields that all measurements have, and prints them or else the words.
+static void report(const struct bench *bench, const struct driver *driver, struct text *row, char *words) {
+    row_put(row, "method", "%s", driver->piece.method->name);
+    row_put_count(row, "bits", number_bits(&driver->piece.number));
+    row_put(row, "device", "%s", driver->piece.tally.device.chars);
+    if (bench->options->json)
+        print_json(row->chars);
+    else
+        printf("%-6s%s, on %s\n", driver->piece.method->name, words, driver->piece.tally.device.chars);
+    fflush(stdout);
+    text_clear(row);
+    free(words);
+}
+
+static bool measure_test(struct bench *bench, const struct piece *piece, const char *text) {
+    struct driver driver;
+    start_driver(bench, &driver, piece);
+    bool ok = drive(bench, &driver, WARM_UP_SECONDS);
+    uint64_t before = driver.position;
+    double start = clock_now();
+    ok = ok &&
+         (driver.run || fail(&bench->error, "the test of %s is too short to time", abbreviate(text).chars)) &&
+         drive(bench, &driver, bench->seconds);
+    if (ok) {
+        double seconds = clock_now() - start,
+               microseconds = 1e6 * seconds / (double)(driver.position - before);
+        struct text row = {0};
+        row_put(&row, "number", "%s", text);
+        row_put(&row, "microseconds", "%.2f", microseconds);
+        row_put_count(&row, "iterations", driver.position - before);
+        row_put_count(&row, "fft_length", driver.piece.transform_length);
+        row_put(&row, "seconds", "%.3f", seconds);
+        char *length = format_string(" with %gK words", (double)driver.piece.transform_length / 1024);
+        report(bench, &driver, &row,
+               format_string("%-16s%9.1f us an iteration%s", abbreviate(text).chars, microseconds,
+                             driver.piece.transform_length ? length : ""));
+        free(length);
+    }
+    driver_clear(&driver);
+    return ok;
+}
+
+// A short trial compiles the kernel, and gives the B1 at which the batch takes the time wanted.
+static bool choose_b1(struct bench *bench, struct piece *piece) {
+    struct driver driver;
+    start_driver(bench, &driver, piece);
+    bool ok = drive(bench, &driver, WARM_UP_SECONDS);
+    uint64_t asked = bench->options->request.parameters.b1;
+    piece->parameters.b1 =
+        asked ? asked : (uint64_t)fmax(100, 100 * round(driver.rate * bench->seconds * M_LN2 / 100));
+    driver_clear(&driver);
+    return ok;
+}
+
+static bool measure_curves(struct bench *bench, struct piece *piece) {
+    uint64_t curves = bench->options->request.curves;
+    piece->parameters.b1 = WARM_UP_B1;
+    piece->items = (struct range){ECM_SIGMAS.first + 1,
+                                  curves ? curves : METHOD_ECM.estimate(piece, &bench->device.profile).items};
+    if (!choose_b1(bench, piece))
+        return false;
+    struct driver driver;
+    start_driver(bench, &driver, piece);
+    double start = clock_now();
+    bool ok = drive(bench, &driver, INFINITY);
+    if (ok) {
+        double seconds = clock_now() - start,
+               rate = (double)piece->items.count * (double)driver.piece.length / seconds;
+        struct text row = {0};
+        row_put(&row, "steps_per_second", "%.0f", rate);
+        row_put_count(&row, "curves", piece->items.count);
+        row_put_count(&row, "b1", piece->parameters.b1);
+        row_put(&row, "seconds", "%.3f", seconds);
+        report(bench, &driver, &row,
+               format_string("%5" PRIu64 " bits      %9.*f million steps a second with %" PRIu64
+                             " curve%s at B1 %" PRIu64,
+                             number_bits(&piece->number), rate < 1e8 ? 3 : 1, rate / 1e6, piece->items.count,
+                             piece->items.count == 1 ? "" : "s", piece->parameters.b1));
+    }
+    driver_clear(&driver);
+    return ok;
+}
+
+// A product of primes that are too large to be found, and the same one every time.
+static bool measure_size(struct bench *bench, uint64_t bits) {
+    gmp_randstate_t random;
+    gmp_randinit_default(random);
+    mpz_t n, prime;
+    mpz_init_set_ui(n, 1);
+    mpz_init(prime);
+    while (mpz_sizeinbase(n, 2) + 2 * (uint64_t)PRIME_BITS < bits) {
+        mpz_urandomb(prime, random, PRIME_BITS);
+        mpz_nextprime(prime, prime);
+        mpz_mul(n, n, prime);
+    }
+    mpz_urandomb(prime, random, bits - 2);
+    mpz_setbit(prime, bits - 1);
+    mpz_cdiv_q(prime, prime, n);
+    mpz_nextprime(prime, prime);
+    mpz_mul(n, n, prime);
+
+    struct piece piece = {.method = &METHOD_ECM};
+    number_init(&piece.number);
+    number_set(&piece.number, n);
+    bool ok = measure_curves(bench, &piece);
+    piece_clear(&piece);
+    mpz_clears(n, prime, NULL);
+    gmp_randclear(random);
+    return ok;
+}
+
+// Fills a piece for the test of a number.
+static bool plan_test(struct piece *piece, const char *text, struct error *error) {
+    *piece = (struct piece){.items = {0, 1}};
+    number_init(&piece->number);
+    if (!expression_parse(&piece->number, text, NUMBER_MOST_BITS, error))
+        return fail_within(error, "'%s'", abbreviate(text).chars);
+    piece->method = method_for(&piece->number);
+    return (piece->method && piece->method->start) ||
+           fail(error, "'%s' has no test to time; for ECM give its size with --size", abbreviate(text).chars);
+}
+
+static bool measure_all(struct bench *bench) {
+    const struct options *options = bench->options;
+    const struct method *only = options->request.method;
+    bool usual = !options->sizes.count && !options->operands.count, ok = true;
+    const uint64_t *sizes = usual ? USUAL_SIZES : options->sizes.items;
+    for (size_t i = 0;
+         ok && (!only || only == &METHOD_ECM) && i < (usual ? COUNT_OF(USUAL_SIZES) : options->sizes.count);
+         i++)
+        ok = measure_size(bench, sizes[i]);
+    const char *const *tests = usual ? USUAL_TESTS : options->operands.items;
+    for (size_t i = 0; ok && i < (usual ? COUNT_OF(USUAL_TESTS) : options->operands.count); i++) {
+        struct piece piece;
+        ok = plan_test(&piece, tests[i], &bench->error) &&
+             ((only && only != piece.method) || measure_test(bench, &piece, tests[i]));
+        piece_clear(&piece);
+    }
+    return ok;
+}
+
+static int run(const struct options *options) {
+    struct bench bench = {.options = options,
+                          .seconds = options->duration > 0 ? options->duration : USUAL_SECONDS};
+    FOR_EACH(operand, options->operands) {
+        struct piece piece;
+        const struct method *only = options->request.method;
+        bool ok = plan_test(&piece, *operand, &bench.error) &&
+                  (!only || only == piece.method ||
+                   fail(&bench.error, "'%s' is not for --method %s; ECM takes its sizes from --size",
+                        abbreviate(*operand).chars, only->name));
+        piece_clear(&piece);
+        if (!ok)
+            return complain(EXIT_USAGE, &bench.error);
+    }
+    if (!device_open(&bench.device, &options->worker.device, 0, &bench.error))
+        return complain(EXIT_FAILURE, &bench.error);
+    if (!bench.device.gpu)
+        display_devices(&bench.device.profile, 1);
+    bool ok = measure_all(&bench);
+    device_close(&bench.device);
+    return ok ? EXIT_SUCCESS : complain(EXIT_FAILURE, &bench.error);
+}
+
+const struct command COMMAND_BENCH = {
+    .name = "bench",
+    .operands = "[NUMBER]...",
+    .summary = "measure one device's speed",
+    .details =
+        "Times whole batches of ECM curves on moduli of each --size, and whole iterations of each NUMBER's "
+        "test.\n"
+        "With neither, it times a standard set. A ladder step is one bit of the multiplier on one curve.",
+    .examples = "  primefleet bench\n"
+                "  primefleet bench --size 505 --b1 1e6\n"
+                "  primefleet bench M57885161 --device 1 --json\n",
+    .bit = ON_BENCH,
+    .run = run,
+};

@@ -1,0 +1,124 @@
+#include "cli/input.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/expression.h"
+#include "base/file.h"
+#include "base/note.h"
+#include "formats/number_list.h"
+
+enum { MOST_TASKS = 10000000 };
+
+struct reader {
+    struct candidates *candidates;
+    const struct options *options;
+    const struct input_rules *rules;
+    const char *file; // NULL on the command line
+    struct map seen;
+    uint64_t bad_lines, bad_operands;
+};
+
+static void candidate_clear(struct candidate *candidate) {
+    number_clear(&candidate->number);
+    free(candidate->text);
+}
+
+void candidates_clear(struct candidates *candidates) {
+    FOR_EACH(candidate, candidates->list)
+        candidate_clear(candidate);
+    free(candidates->list.items);
+    *candidates = (struct candidates){0};
+}
+
+static void list_bad(struct reader *reader, const char *text, uint64_t line, const struct error *cause) {
+    if (reader->file) {
+        note("%s:%" PRIu64 ": '%s': %s", reader->file, line, abbreviate(text).chars, cause->text);
+        reader->bad_lines++;
+    } else {
+        note("'%s': %s", abbreviate(text).chars,
+             file_exists(text) ? "to read a file, put -i before it" : cause->text);
+        reader->bad_operands++;
+    }
+}
+
+// Shares are dealt from the list without its repeats, so no two shards get the same number.
+static bool is_new_and_ours(struct reader *reader, const struct number *number) {
+    struct key key = number_key(number);
+    if (map_get(&reader->seen, key))
+        return false;
+    map_put(&reader->seen, key, reader);
+    uint64_t shards = MAX(reader->options->shards, 1);
+    return reader->seen.count % shards == reader->options->shard % shards;
+}
+
+static bool take_number(void *context, const char *text, uint64_t line, struct error *error) {
+    struct reader *reader = context;
+    struct candidate candidate = {.text = format_string("%s", text), .request = reader->options->request};
+    number_init(&candidate.number);
+    bool good = expression_parse(&candidate.number, text, reader->rules->most_bits, error) &&
+                (!reader->rules->admit || reader->rules->admit(&candidate, error));
+    if (!good)
+        list_bad(reader, text, line, error);
+    if (good && is_new_and_ours(reader, &candidate.number))
+        APPEND(reader->candidates->list, candidate);
+    else
+        candidate_clear(&candidate);
+    return reader->candidates->list.count <= MOST_TASKS ||
+           fail(error, "this is past the limit of %d tasks in a job; divide the list with --shard",
+                MOST_TASKS);
+}
+
+static bool read_standard_input(struct reader *reader, struct error *error) {
+    if (isatty(STDIN_FILENO))
+        note("reading numbers from the terminal, one a line; end with Ctrl-D");
+    reader->file = "standard input";
+    stop_at_once(true);
+    bool ok = number_list_read(stdin, reader->file, take_number, reader, error);
+    stop_at_once(false);
+    return ok;
+}
+
+static bool read_file(struct reader *reader, const char *path, struct error *error) {
+    if (strcmp(path, "-") == 0)
+        return read_standard_input(reader, error);
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return fail(error, "cannot read %s: %s", path, strerror(errno));
+    reader->file = path;
+    bool ok = number_list_read(stream, path, take_number, reader, error);
+    fclose(stream);
+    return ok;
+}
+
+static bool judge(const struct reader *reader, struct error *error) {
+    const char *plural = reader->bad_lines == 1 ? "" : "s";
+    if (reader->bad_operands)
+        return fail(error, "nothing was started");
+    if (reader->bad_lines && !reader->options->skip_bad)
+        return fail(error,
+                    "%" PRIu64 " bad line%s, so nothing was started; --skip-bad goes on without bad lines",
+                    reader->bad_lines, plural);
+    if (reader->bad_lines)
+        note("skipping %" PRIu64 " bad line%s", reader->bad_lines, plural);
+    return reader->seen.count ||
+           fail(error, "there is no number to work on; give one, or a file of them with -i");
+}
+
+bool input_read(struct candidates *candidates, const struct options *options, const struct input_rules *rules,
+                struct error *error) {
+    *candidates = (struct candidates){0};
+    struct reader reader = {.candidates = candidates, .options = options, .rules = rules};
+    bool ok = true;
+    FOR_EACH(operand, options->operands)
+        ok = ok && number_list_split(*operand, 0, take_number, &reader, error);
+    FOR_EACH(path, options->inputs)
+        ok = ok && read_file(&reader, *path, error);
+    if (!options->operands.count && !options->inputs.count)
+        ok = read_standard_input(&reader, error);
+    ok = ok && judge(&reader, error);
+    map_clear(&reader.seen);
+    return ok;
+}

@@ -1,0 +1,88 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/note.h"
+#include "base/version.h"
+#include "cli/commands.h"
+#include "mpi/post.h"
+
+static const struct command *const COMMANDS[] = {&COMMAND_ECM,     &COMMAND_TEST,   &COMMAND_STATUS,
+                                                 &COMMAND_RESULTS, &COMMAND_FORGET, &COMMAND_DEVICES,
+                                                 &COMMAND_BENCH,   &COMMAND_COMPILE};
+
+// Every rank comes to the same verdict on a command line, so rank 0 speaks and exits for all.
+int complain(int status, const struct error *error) {
+    if (launcher_rank() != 0)
+        return EXIT_SUCCESS;
+    note("%s", error->text);
+    return status;
+}
+
+static void print_overview(FILE *stream) {
+    fputs("Usage: primefleet COMMAND [OPTION]...\n"
+          "Factoring and primality tests on every GPU of a workstation or cluster.\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(stream, "  %-10s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    fputs("\nExamples:\n"
+          "  primefleet ecm '(3^467-1)/2' --b1 11000 --curves 500\n"
+          "  primefleet test M86243\n"
+          "  mpirun -n 4 --bind-to none primefleet test -i candidates.txt\n\n"
+          "Running a command again resumes it. 'primefleet COMMAND --help' lists a command's options.\n",
+          stream);
+}
+
+static void print_help(const struct command *command) {
+    printf("Usage: primefleet %s [OPTION]... %s\n%s\n\nOptions:\n", command->name, command->operands,
+           command->details);
+    options_print_help(command->bit);
+    printf("\nExamples:\n%s", command->examples);
+}
+
+static int run_command(const struct command *command, int argc, char **argv) {
+    struct options options;
+    struct error error;
+    int status = EXIT_SUCCESS;
+    if (!options_parse(&options, command->bit, argc, argv, &error)) {
+        struct error cause = error;
+        error_set(&error, FAULT_NONE, "%s (see 'primefleet %s --help')", cause.text, command->name);
+        status = complain(EXIT_USAGE, &error);
+    } else if (options.help && launcher_rank() == 0) {
+        print_help(command);
+    } else if (!options.help && (command->on_every_rank || launcher_rank() == 0)) {
+        status = command->run(&options);
+    }
+    options_clear(&options);
+    return status;
+}
+
+static int dispatch(int argc, char **argv) {
+    const char *word = argc > 1 ? argv[1] : "";
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        if (strcmp(word, COMMANDS[i]->name) == 0)
+            return run_command(COMMANDS[i], argc - 1, argv + 1);
+    if (launcher_rank() != 0)
+        return EXIT_SUCCESS;
+    if (strcmp(word, "--version") == 0) {
+        puts("primefleet " PRIMEFLEET_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (*word)
+        note("there is no command '%s'; 'primefleet --help' lists them", abbreviate(word).chars);
+    else
+        print_overview(stderr);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    note("cannot write to standard output: %s", strerror(errno));
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,139 @@
+#include "cli/work.h"
+
+#include "base/note.h"
+#include "base/quantity.h"
+#include "cli/commands.h"
+#include "cli/display.h"
+#include "formats/results_file.h"
+#include "formats/save_file.h"
+
+struct job {
+    const struct options *options;
+    const char *directory;
+    struct coordinator coordinator;
+    struct candidates candidates;
+    struct book book;
+    struct store store;
+    struct scheduler scheduler;
+    struct error error;
+};
+
+// Any rank may be given any task, so each must fit the card with the least memory.
+static bool check_memory(struct job *job) {
+    const struct profile *profiles = job->coordinator.profiles, *smallest = NULL;
+    for (int rank = 0; rank < job->coordinator.rank->post.ranks; rank++)
+        if (profiles[rank].has_gpu && (!smallest || profiles[rank].memory < smallest->memory))
+            smallest = &profiles[rank];
+    for (size_t i = 0; smallest && i < job->candidates.list.count; i++) {
+        const struct candidate *candidate = &job->candidates.list.items[i];
+        const struct piece piece = {.number = candidate->number, .parameters = candidate->request.parameters};
+        uint64_t needed = candidate->request.method->estimate(&piece, smallest).memory;
+        if (needed > smallest->memory)
+            return fail(&job->error,
+                        "%s needs %s of GPU memory, and %s is available on the %s; use a larger card or "
+                        "--max-memory, or --device cpu",
+                        abbreviate(candidate->text).chars, size_label(needed).chars,
+                        size_label(smallest->memory).chars, smallest->card.name);
+    }
+    return true;
+}
+
+// Enters the tasks and queues those that are not finished. Returns how many are.
+static size_t name_tasks(struct job *job) {
+    size_t finished = 0;
+    FOR_EACH(candidate, job->candidates.list) {
+        struct task *task = book_ask(&job->book, candidate->text, &candidate->number, &candidate->request,
+                                     key_word(key_random()));
+        task->named = true;
+        if (task->last_record)
+            finished++;
+        else
+            APPEND(job->scheduler.queue, task);
+    }
+    candidates_clear(&job->candidates);
+    return finished;
+}
+
+static bool recall_earlier_work(struct job *job, const struct display *display, size_t finished) {
+    size_t left = job->scheduler.queue.count, saved = 0;
+    FOR_EACH(task, job->scheduler.queue)
+        saved += offers_next(&job->scheduler.offers, *task, NULL) ||
+                 ((*task)->sweep && task_curves_among(*task, task_sigmas_done(*task)));
+    if (!left && finished)
+        note("nothing is left to do in %s; these are the earlier results", job->directory);
+    else if (!left)
+        note("this shard has no numbers");
+    else if (finished || saved)
+        note("resuming in %s: %zu finished, %zu part done, %zu not begun", job->directory, finished, saved,
+             left - saved);
+    return (left && !display->json) || display_again(display, &job->error);
+}
+
+static int report_ending(struct job *job) {
+    const struct coordinator *coordinator = &job->coordinator;
+    note_live("");
+    if (coordinator->failed) {
+        note("%s", coordinator->reason.text);
+        if (coordinator->store)
+            note("what was saved in %s is intact; once that is mended, run the same command again",
+                 job->directory);
+        return EXIT_FAILURE;
+    }
+    if (coordinator->stopped)
+        note("stopped by %s, with all work saved; run the same command again to resume",
+             coordinator->reason.text);
+    return coordinator->stopped ? EXIT_STOPPED : EXIT_SUCCESS;
+}
+
+static int run_in_store(struct job *job) {
+    const char *save = job->options->save;
+    if (save && !save_file_check(save, &job->book, &job->error))
+        return complain(EXIT_USAGE, &job->error);
+    job->scheduler = (struct scheduler){.book = &job->book, .keep_residues = save};
+    size_t finished = name_tasks(job);
+    store_offer(&job->store, &job->scheduler.offers);
+    struct display display = display_for(&job->book, job->directory, job->options->json);
+    if (!results_file_repair(job->directory, &job->book, &job->error) ||
+        !recall_earlier_work(job, &display, finished))
+        return complain(EXIT_FAILURE, &job->error);
+
+    if (job->scheduler.queue.count)
+        display_devices(job->coordinator.profiles, job->coordinator.rank->post.ranks);
+    struct audience audience = display_audience(&display);
+    coordinator_run(&job->coordinator, &job->scheduler, &job->store, &audience);
+    int status = report_ending(job);
+    if (save && !job->coordinator.store_broken && !save_file_write(save, &job->store, &job->error))
+        return complain(EXIT_FAILURE, &job->error);
+    return status;
+}
+
+static int lead(struct job *job, const struct input_rules *rules) {
+    if (!input_read(&job->candidates, job->options, rules, &job->error))
+        return complain(EXIT_USAGE, &job->error);
+    if (!coordinator_muster(&job->coordinator, &job->options->worker))
+        return report_ending(job);
+    if (!check_memory(job))
+        return complain(EXIT_USAGE, &job->error);
+    int status = store_open(&job->store, job->directory, &job->book, &job->error)
+                     ? run_in_store(job)
+                     : complain(EXIT_FAILURE, &job->error);
+    store_close(&job->store);
+    return status;
+}
+
+void work(const struct options *options, const struct input_rules *rules) {
+    stop_watch(options->time_limit);
+    struct rank rank;
+    rank_open(&rank);
+    if (rank.post.rank != 0)
+        rank_exit(&rank, rank_serve(&rank, &options->worker));
+
+    struct job job = {.options = options, .directory = options->directories.items[0]};
+    coordinator_init(&job.coordinator, &rank);
+    int status = lead(&job, rules);
+    coordinator_dismiss(&job.coordinator, status);
+    scheduler_clear(&job.scheduler);
+    book_clear(&job.book);
+    candidates_clear(&job.candidates);
+    rank_exit(&rank, status);
+}

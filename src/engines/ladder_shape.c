@@ -1,0 +1,41 @@
+#include "engines/ladder_shape.h"
+
+#include "base/memory.h"
+#include "engines/points.h"
+
+enum { SHARED_RESERVED_PER_BLOCK = 1024 }; // by the driver
+
+unsigned ladder_limbs(uint64_t bits) {
+    return bits > LADDER_MOST_BITS ? 0 : (unsigned)MAX(CEIL_DIV(bits + LADDER_SPARE_BITS, 32), 2);
+}
+
+size_t ladder_width(unsigned limbs) {
+    return integer_width(32 * (uint64_t)limbs);
+}
+
+// Full blocks to a multiprocessor: as many as leave a thread the registers that it needs, out of the 65,536
+// that every architecture has.
+static unsigned resident_blocks(unsigned limbs) {
+    return limbs <= 8 ? 8 : limbs <= 12 ? 6 : limbs <= 20 ? 4 : limbs <= 26 ? 3 : 2;
+}
+
+struct program ladder_program(unsigned limbs) {
+    return (struct program){
+        "ladder.cu", {{"LIMBS", (int)limbs}, {"BLOCKS", (int)resident_blocks(limbs)}, {"UNROLL_ROUNDS", 1}}};
+}
+
+struct gpu_grid ladder_grid(const struct gpu_card *card, unsigned limbs, uint64_t curves) {
+    size_t per_thread = LADDER_SLOTS * ladder_width(limbs);
+    unsigned threads = LADDER_THREADS;
+    while (threads > LADDER_WARP && threads * per_thread > card->shared_per_block)
+        threads -= LADDER_WARP;
+    return (struct gpu_grid){(unsigned)CEIL_DIV(curves, threads), 1, threads, threads * per_thread};
+}
+
+uint64_t ladder_capacity(const struct profile *profile, unsigned limbs) {
+    struct gpu_grid grid = ladder_grid(&profile->card, limbs, 1);
+    size_t by_shared_memory =
+        profile->card.shared_per_multiprocessor / (grid.shared_bytes + SHARED_RESERVED_PER_BLOCK);
+    uint64_t blocks = MAX(MIN(resident_blocks(limbs), by_shared_memory), 1) * profile->card.multiprocessors;
+    return MAX(MIN(blocks * grid.threads, profile->memory / (COORDINATES * ladder_width(limbs))), 1);
+}

@@ -1,0 +1,33 @@
+// The ring engine: arithmetic modulo k*2^n+1 or k*2^n-1 on a batch. Each member has its own k and n, and
+// holds one value.
+#pragma once
+
+#include "base/number.h"
+
+struct ring_request {
+    const struct number *moduli; // all with the same c; they must outlast the ring
+    size_t count;
+    uint64_t too_short; // a transform length that has failed the round-off check, or 0
+};
+
+// A squaring whose outputs strayed this far from integers cannot be trusted.
+#define ROUNDOFF_LIMIT 0.4
+
+struct ring {
+    const char *device_name;
+    uint64_t length; // of the transform, in words; 0 for exact arithmetic
+
+    // Values are in [0, modulus).
+    bool (*load)(struct ring *ring, size_t member, const mpz_t value, struct error *error);
+    bool (*store)(struct ring *ring, size_t member, mpz_t value, struct error *error);
+
+    // Takes every value x to x^2 + addend, `times` times over. The addend is small.
+    bool (*square)(struct ring *ring, uint64_t times, int addend, struct error *error);
+
+    // The largest round-off in the member's squarings since it was loaded; NaN if its data has become that.
+    bool (*roundoff)(struct ring *ring, size_t member, double *roundoff, struct error *error);
+
+    void (*close)(struct ring *ring);
+};
+
+struct ring *ring_gmp_open(const struct ring_request *request);

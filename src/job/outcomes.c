@@ -1,0 +1,146 @@
+#include "job/outcomes.h"
+
+#include <inttypes.h>
+
+#include "base/row.h"
+#include "base/version.h"
+#include "methods/ecm.h"
+
+static void enter_record(struct book *book, const struct task *task, const char *method, bool final,
+                         const char *fields, const struct tally *tally, const char *time) {
+    struct text body = {0}, seed = {0};
+    row_put(&body, "final", "%s", final ? "true" : "false");
+    row_put(&body, "number", "%s", task->text);
+    row_put(&body, "method", "%s", method);
+    row_put_all(&body, fields);
+    tally_put(&body, tally);
+    row_put(&body, "version", "%s", PRIMEFLEET_VERSION);
+    row_put(&body, "time", "%s", time);
+    text_printf(&seed, "%s %zu %s", book->job.chars, book->records.count, body.chars);
+
+    struct text entry = book_begin("result", task);
+    key_put(&entry, "id", key_of(seed.chars, seed.length));
+    row_put_all(&entry, body.chars);
+    book_enter(book, &entry);
+    text_clear(&seed);
+    text_clear(&body);
+}
+
+// A divisor is entered only if it splits something further. Several ranks may find the same one.
+static void enter_find(struct book *book, const struct task *task, const char *row) {
+    mpz_t divisor;
+    mpz_init(divisor);
+    row_integer(divisor, row, "divisor", 10);
+    struct factors factors;
+    lineage_init_factors(&factors, task_lineage(task), &task->number);
+    if (factors_split(&factors, divisor)) {
+        struct text entry = book_begin("find", task);
+        row_put_all(&entry, row);
+        book_enter(book, &entry);
+    }
+    factors_clear(&factors);
+    mpz_clear(divisor);
+}
+
+void outcome_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome,
+                   const char *time) {
+    if (!task->sweep) {
+        enter_record(book, task, task->method->name, true, outcome, &piece->tally, time);
+        return;
+    }
+    for (; row_has(outcome, "divisor"); outcome = row_next(outcome))
+        enter_find(book, task, outcome);
+    struct text entry = book_begin(piece->method == &METHOD_SCREEN ? "screened" : "curves", task);
+    if (piece->method == &METHOD_SCREEN) {
+        row_put_all(&entry, outcome);
+    } else {
+        row_put_count(&entry, "first", piece->items.first);
+        row_put_count(&entry, "count", piece->items.count);
+        tally_put(&entry, &piece->tally);
+    }
+    book_enter(book, &entry);
+}
+
+// With the factors that divide `multiple`, or all.
+static void put_factors(struct text *row, const struct task *task, const mpz_t multiple) {
+    const struct lineage *lineage = task_lineage(task);
+    struct factors factors;
+    lineage_init_factors(&factors, lineage, &task->number);
+    factors_put(row, &factors, multiple);
+    row_put_integer(row, "cofactor", lineage->cofactor, 10);
+    row_put(row, "cofactor_status", "%s", primality_name(lineage->primality));
+    row_put(row, "t_level", "%.1f", lineage_t_level(lineage));
+    factors_clear(&factors);
+}
+
+static void put_bounds(struct text *row, const struct task *task) {
+    row_put_count(row, "b1", task->parameters.b1);
+    row_put(row, "b2", "%" PRIu64, task->parameters.b2);
+}
+
+static void put_curve(struct text *row, uint64_t sigma) {
+    row_put_count(row, "sigma", sigma);
+    row_put_count(row, "param", ECM_PARAMETRIZATION);
+    row_put_count(row, "stage", 1);
+}
+
+void outcome_put_standing(struct text *row, const struct task *task) {
+    put_factors(row, task, NULL);
+    put_bounds(row, task);
+    row_put(row, "curves", "%" PRIu64, task_curves_among(task, task_sigmas_done(task)));
+}
+
+static void announce(struct book *book, const struct task *task, const struct find *find, const char *time) {
+    struct text fields = {0};
+    row_put(&fields, "status", "factor");
+    put_factors(&fields, task, find->divisor);
+    if (find->sigma) {
+        put_curve(&fields, find->sigma);
+        put_bounds(&fields, task);
+    }
+    const struct method *method = find->sigma ? &METHOD_ECM : &METHOD_TRIAL;
+    enter_record(book, task, method->name, false, fields.chars,
+                 find->sigma ? &task->sweep->tally : &(struct tally){0}, time);
+    text_clear(&fields);
+}
+
+static bool has_factor(const struct task *task) {
+    return !key_equal(number_key(&task->number), integer_key(task_lineage(task)->cofactor));
+}
+
+// The sigma of the task's one find by a curve; 0 if it has none or several.
+static uint64_t sole_sigma(const struct sweep *sweep) {
+    uint64_t sigma = 0;
+    FOR_EACH(find, sweep->finds) {
+        if (find->sigma && sigma && find->sigma != sigma)
+            return 0;
+        sigma = MAX(sigma, find->sigma);
+    }
+    return sigma;
+}
+
+static void conclude(struct book *book, const struct task *task, const char *time) {
+    enum primality primality = task_lineage(task)->primality;
+    struct text fields = {0};
+    row_put(&fields, "status", "%s",
+            has_factor(task)                   ? "factor"
+            : primality == PRIMALITY_COMPOSITE ? "no-factor"
+                                               : primality_name(primality));
+    outcome_put_standing(&fields, task);
+    if (sole_sigma(task->sweep))
+        put_curve(&fields, sole_sigma(task->sweep));
+    enter_record(book, task, task->method->name, true, fields.chars, &task->sweep->tally, time);
+    text_clear(&fields);
+}
+
+void outcome_settle_sweep(struct book *book, struct task *task, const char *time) {
+    const struct sweep *sweep = task->sweep;
+    enum primality primality = task_lineage(task)->primality;
+    if (primality == PRIMALITY_UNKNOWN)
+        return;
+    while (sweep->announced < sweep->finds.count)
+        announce(book, task, &sweep->finds.items[sweep->announced], time);
+    if (primality != PRIMALITY_COMPOSITE || (sweep->one && has_factor(task)) ||
+        task_curves_among(task, task_sigmas_done(task)) >= sweep->curves)
+        conclude(book, task, time);
+}

@@ -1,0 +1,16 @@
+// Turns what the methods report into ledger entries and result records. `time` is the present, as it is to
+// stand in a record.
+#pragma once
+
+#include "job/book.h"
+
+// For a piece that has reached its end.
+void outcome_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome,
+                   const char *time);
+
+// Enters the records that an ECM task is due: one for each new find, and its last if it is complete. They
+// wait until the cofactor has been screened.
+void outcome_settle_sweep(struct book *book, struct task *task, const char *time);
+
+// Puts the fields that say where an ECM task stands: its factors, cofactor, t-level, bounds and curves.
+void outcome_put_standing(struct text *row, const struct task *task);

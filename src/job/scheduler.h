@@ -1,0 +1,58 @@
+// The scheduler decides which rank does what. It is a state machine with no I/O and no clock: reports go in,
+// and orders and ledger entries come out.
+//
+// A rank with nothing in hand is asking for work, and gets a unit: one long piece, or several short ones of
+// different tasks. Each hand-out has an epoch of its own, and a report with an epoch that is no longer out is
+// dropped.
+#pragma once
+
+#include "job/offers.h"
+
+struct handout {
+    uint64_t epoch;
+    int rank;
+    struct task *task;
+    struct piece piece; // as last reported, without its state
+    double rate;        // steps a second, as last reported
+};
+
+enum order_kind {
+    ORDER_WORK,
+    ORDER_AMEND, // go on modulo the piece's new number, a divisor of the old
+    ORDER_CANCEL,
+};
+
+// Carries out an order. For ORDER_WORK, `from` is the saved piece to go on from, if any.
+typedef void order_taker(void *context, enum order_kind kind, const struct handout *handout,
+                         const struct offer *from);
+
+struct scheduler {
+    struct book *book;
+    const struct profile *profiles; // by rank
+    int ranks;
+    bool keep_residues;
+    order_taker *take_order;
+    void *context;
+
+    struct offers offers;
+    LIST(struct task *) queue;  // the tasks to be done, in order
+    size_t started;             // of the queue
+    LIST(struct task *) active; // started and not finished
+    LIST(struct handout) handouts;
+    uint64_t epoch;
+};
+
+// The caller sets the first group of fields, fills `offers` and `queue`, and leaves the rest zero.
+void scheduler_clear(struct scheduler *scheduler);
+
+// Gives work to the ranks that have none, as far as there is any.
+void scheduler_hand_out(struct scheduler *scheduler, const char *time);
+
+// NULL if that epoch is not out.
+struct handout *scheduler_handout(struct scheduler *scheduler, uint64_t epoch);
+
+// Takes the outcome of a hand-out, which ends it.
+void scheduler_finish(struct scheduler *scheduler, struct handout *handout, const struct piece *piece,
+                      const char *outcome, const char *time);
+
+size_t scheduler_tasks_left(const struct scheduler *scheduler);

@@ -1,0 +1,32 @@
+#include "methods/method.h"
+
+#include <string.h>
+
+#include "base/row.h"
+
+// Tests stand in order of preference.
+static const struct method *const METHODS[] = {
+    &METHOD_LL, &METHOD_PROTH, &METHOD_TRIAL, &METHOD_ECM, &METHOD_SCREEN,
+};
+
+const struct method *method_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(METHODS); i++)
+        if (strcmp(METHODS[i]->name, name) == 0)
+            return METHODS[i];
+    return NULL;
+}
+
+const struct method *method_of_row(const char *row, struct error *error) {
+    struct label name = row_label(row, "method");
+    const struct method *method = method_named(name.chars);
+    if (!method)
+        error_set(error, FAULT_NONE, "the method '%s' is unknown; use a newer primefleet", name.chars);
+    return method;
+}
+
+const struct method *method_for(const struct number *number) {
+    for (size_t i = 0; i < COUNT_OF(METHODS); i++)
+        if (METHODS[i]->decides && METHODS[i]->decides(number))
+            return METHODS[i];
+    return NULL;
+}

@@ -1,0 +1,48 @@
+// A method is the mathematics of one kind of work, as a table of functions. The driver (job/driver.h) calls
+// them, and owns all that methods have in common: pacing, checkpoints, stops and going back after a fault.
+#pragma once
+
+#include "engines/device.h"
+#include "methods/piece.h"
+
+// Good enough to share out work, and never shown.
+struct estimate {
+    double seconds; // for as many items as the device takes at once
+    uint64_t items;
+    uint64_t memory; // that the GPU needs at least
+};
+
+struct method {
+    const char *name;
+
+    // For a primality test: the numbers that it decides, and the same in words.
+    bool (*decides)(const struct number *number);
+    const char *subject;
+
+    struct estimate (*estimate)(const struct piece *piece, const struct profile *profile);
+
+    // The steps from position 0 to the end. With none, or without this function, only `finish` is called.
+    uint64_t (*length)(const struct piece *piece);
+
+    // A run goes on from the piece's state. The piece outlasts it.
+    void *(*start)(struct piece *piece, struct device *device, struct error *error);
+    bool (*step)(void *run, struct range steps, struct error *error);
+    struct blob *(*save)(void *run,
+                         struct error *error); // the present state, if it passes the method's checks
+    void (*close)(void *run);
+
+    // Reads the outcome, as rows, off the final state. For a test it is one row of result fields.
+    void (*finish)(const struct piece *piece, struct text *outcome);
+
+    bool state_is_residue; // so that its low 64 bits can be compared with other programs' logs
+};
+
+extern const struct method METHOD_ECM, METHOD_SCREEN, METHOD_LL, METHOD_PROTH, METHOD_TRIAL;
+
+const struct method *method_named(const char *name);
+
+// The method in a row's field "method".
+const struct method *method_of_row(const char *row, struct error *error);
+
+// The best test for a number, or NULL if none decides it.
+const struct method *method_for(const struct number *number);

@@ -1,0 +1,94 @@
+// Proth's test. For N = k*2^n+1 with k < 2^n, and a base a with Jacobi symbol (a|N) = -1, N is prime exactly
+// when a^((N-1)/2) = -1. The base and the residue are chosen as LLR, PRST and proth20 choose them.
+#include "base/primes.h"
+#include "base/row.h"
+#include "methods/squarings.h"
+
+// One number in 2^24 has no base among the odd primes below this. A square never has one.
+enum { BASES_BEFORE_SQUARE_TEST = 100 };
+
+// The least odd prime that is a non-residue; or 0, with a factor that the search ran into.
+static uint32_t find_base(mpz_t factor, const struct number *number) {
+    for (uint32_t p = 3;; p += 2) {
+        if (p == BASES_BEFORE_SQUARE_TEST + 1) {
+            number_value(factor, number);
+            if (mpz_root(factor, factor, 2))
+                return 0;
+        }
+        if (least_prime_factor(p) < p)
+            continue;
+        mpz_set_ui(factor, p);
+        int symbol = mpz_ui_kronecker(number_mod(number, p), factor); // which is (p|N), as N = 1 mod 4
+        if (symbol <= 0)
+            return symbol ? p : 0;
+    }
+}
+
+static uint32_t base_of(const struct number *number) {
+    mpz_t factor;
+    mpz_init(factor);
+    uint32_t base = find_base(factor, number);
+    mpz_clear(factor);
+    return base;
+}
+
+static uint64_t length(const struct piece *piece) {
+    return base_of(&piece->number) ? squarings_length(piece, piece->number.n - 1) : 0;
+}
+
+// base^k
+static void first_value(mpz_t x, const struct number *number) {
+    uint32_t base = base_of(number);
+    mpz_set_ui(x, 1);
+    for (size_t bit = mpz_sizeinbase(number->k, 2); bit--;) {
+        mpz_mul(x, x, x);
+        if (mpz_tstbit(number->k, bit))
+            mpz_mul_ui(x, x, base);
+        number_reduce(x, number);
+    }
+}
+
+static void *start(struct piece *piece, struct device *device, struct error *error) {
+    return squarings_start(sizeof(struct squarings), piece, device, 0, first_value, error);
+}
+
+static bool plausible(const struct squarings *run, const mpz_t x) {
+    (void)run;
+    return mpz_sgn(x) != 0;
+}
+
+static struct blob *save(void *run, struct error *error) {
+    return squarings_save(run, plausible, error);
+}
+
+static void finish(const struct piece *piece, struct text *outcome) {
+    mpz_t x;
+    mpz_init(x);
+    uint32_t base = find_base(x, &piece->number);
+    if (base) {
+        integer_read(x, piece->state->bytes, piece->state->size);
+        mpz_add_ui(x, x, 1);
+        number_reduce(x, &piece->number);
+        squarings_put_result(outcome, piece, mpz_sgn(x) == 0, mpz_get_ui(x));
+        row_put_count(outcome, "base", base);
+    } else {
+        row_put(outcome, "status", "factor");
+        row_put_integer(outcome, "factors", x, 10);
+    }
+    row_end(outcome);
+    mpz_clear(x);
+}
+
+const struct method METHOD_PROTH = {
+    .name = "proth",
+    .decides = number_is_proth,
+    .subject = "k*2^n+1 with k < 2^n",
+    .estimate = squarings_estimate,
+    .length = length,
+    .start = start,
+    .step = squarings_step,
+    .save = save,
+    .close = squarings_close,
+    .finish = finish,
+    .state_is_residue = true,
+};

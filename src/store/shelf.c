@@ -1,0 +1,155 @@
+#include "store/shelf.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/note.h"
+#include "base/row.h"
+#include "store/container.h"
+
+enum { GENERATIONS = 2 };
+
+void pieces_clear(struct pieces *pieces) {
+    FOR_EACH(piece, pieces->list)
+        piece_clear(piece);
+    free(pieces->list.items);
+    *pieces = (struct pieces){0};
+}
+
+static char *file_path(const struct shelf *shelf, uint64_t serial) {
+    return format_string("%s/%010" PRIu64 ".h5", shelf->folder, serial);
+}
+
+static enum reading read_pieces(struct pieces *pieces, const char *path, bool verify_states,
+                                struct error *error) {
+    struct text rows = {0};
+    enum reading reading = container_read_rows(&rows, path, error);
+    for (const char *row = text_string(&rows); reading == READ_OK && *row; row = row_next(row)) {
+        struct piece piece;
+        struct blob *state = NULL;
+        if (verify_states)
+            reading = container_read_state(&state, path, pieces->list.count, error);
+        blob_release(state);
+        if (piece_init_from(&piece, row, error))
+            APPEND(pieces->list, piece);
+        else
+            reading = READ_REFUSED;
+    }
+    text_clear(&rows);
+    return reading;
+}
+
+static bool set_aside(const char *path, struct error *error) {
+    char *aside = format_string("%s.damaged", path);
+    bool ok = rename(path, aside) == 0 || fail(error, "cannot set %s aside: %s", path, strerror(errno));
+    if (ok)
+        note("%s is damaged; it is set aside as %s, and work resumes from what was saved before it", path,
+             aside);
+    free(aside);
+    return ok;
+}
+
+static bool index_file(struct shelf *shelf, uint64_t serial, bool owner, struct error *error) {
+    struct shelf_file file = {.serial = serial};
+    char *path = file_path(shelf, serial);
+    enum reading reading = read_pieces(&file.pieces, path, owner && !shelf->kept, error);
+    if (reading == READ_OK)
+        APPEND(shelf->files, file);
+    else
+        pieces_clear(&file.pieces);
+    if (reading == READ_DAMAGED && !owner)
+        note("%s", error->text);
+    bool ok = reading == READ_DAMAGED && owner ? set_aside(path, error) : reading != READ_REFUSED;
+    free(path);
+    return ok;
+}
+
+bool shelf_open(struct shelf *shelf, const char *directory, bool kept, bool owner, struct error *error) {
+    *shelf = (struct shelf){.folder = format_string("%s/%s", directory, kept ? "kept" : "checkpoints"),
+                            .kept = kept};
+    if (owner && !(folder_make(shelf->folder, error) && folder_remove_drafts(shelf->folder, error)))
+        return false;
+    struct names names;
+    bool ok = folder_list(&names, shelf->folder, error);
+    FOR_EACH(name, names.list) {
+        char *rest;
+        uint64_t serial = strtoull(*name, &rest, 10);
+        shelf->last_serial = MAX(shelf->last_serial, serial);
+        if (ok && strcmp(rest, ".h5") == 0)
+            ok = index_file(shelf, serial, owner, error);
+    }
+    names_clear(&names);
+    return ok;
+}
+
+void shelf_clear(struct shelf *shelf) {
+    FOR_EACH(file, shelf->files)
+        pieces_clear(&file->pieces);
+    free(shelf->files.items);
+    free(shelf->folder);
+}
+
+struct blob *shelf_read_state(const struct shelf *shelf, uint64_t serial, size_t index, struct error *error) {
+    struct blob *state;
+    char *path = file_path(shelf, serial);
+    container_read_state(&state, path, index, error);
+    free(path);
+    return state;
+}
+
+char *shelf_add(struct shelf *shelf, const struct pieces *pieces) {
+    struct shelf_file file = {.serial = ++shelf->last_serial};
+    FOR_EACH(piece, pieces->list) {
+        struct piece bare = *piece, copy;
+        bare.state = NULL;
+        piece_init_copy(&copy, &bare);
+        APPEND(file.pieces.list, copy);
+    }
+    APPEND(shelf->files, file);
+    return file_path(shelf, file.serial);
+}
+
+bool shelf_write(const char *path, const struct pieces *pieces, struct error *error) {
+    struct text rows = {0};
+    LIST(struct blob *) states = {0};
+    FOR_EACH(piece, pieces->list) {
+        piece_put(&rows, piece);
+        row_end(&rows);
+        APPEND(states, piece->state);
+    }
+    bool ok = container_write(path, &rows, states.items, states.count, error);
+    free(states.items);
+    text_clear(&rows);
+    return ok;
+}
+
+static int newer_generations(const struct shelf *shelf, size_t file, const struct piece *piece) {
+    int generations = 0;
+    while (++file < shelf->files.count && generations < GENERATIONS)
+        FOR_EACH(newer, shelf->files.items[file].pieces.list)
+            generations += piece_is_same_work(newer, piece);
+    return generations;
+}
+
+static bool is_wanted(const struct shelf *shelf, size_t file, const struct book *book) {
+    FOR_EACH(piece, shelf->files.items[file].pieces.list)
+        if (book_wants(book, piece, shelf->kept) &&
+            (shelf->kept || newer_generations(shelf, file, piece) < GENERATIONS))
+            return true;
+    return false;
+}
+
+void shelf_prune(struct shelf *shelf, const struct book *book, struct names *unwanted) {
+    size_t staying = 0;
+    for (size_t i = 0; i < shelf->files.count; i++) {
+        struct shelf_file *file = &shelf->files.items[i];
+        if (is_wanted(shelf, i, book)) {
+            shelf->files.items[staying++] = *file;
+        } else {
+            APPEND(unwanted->list, file_path(shelf, file->serial));
+            pieces_clear(&file->pieces);
+        }
+    }
+    shelf->files.count = staying;
+}

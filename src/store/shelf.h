@@ -1,0 +1,42 @@
+// A folder of saved pieces, and its index in memory. A job directory has two: the checkpoints of work in
+// flight, and the final states that --iters or --save asked to be kept. Files are numbered as they are
+// written.
+#pragma once
+
+#include "base/file.h"
+#include "job/book.h"
+
+struct pieces {
+    LIST(struct piece) list;
+};
+
+void pieces_clear(struct pieces *pieces);
+
+struct shelf_file {
+    uint64_t serial;
+    struct pieces pieces; // without their states
+};
+
+struct shelf {
+    char *folder;
+    bool kept;
+    LIST(struct shelf_file) files; // oldest first
+    uint64_t last_serial;
+};
+
+// Reads the index. The `owner` of the directory also verifies checkpoints in full and sets damaged files
+// aside. Clear the shelf even after a failure.
+bool shelf_open(struct shelf *shelf, const char *directory, bool kept, bool owner, struct error *error);
+void shelf_clear(struct shelf *shelf);
+
+struct blob *shelf_read_state(const struct shelf *shelf, uint64_t serial, size_t index, struct error *error);
+
+// The index changes apart from the files, which may be written and removed by another thread.
+
+// Enters a new file in the index and returns its path, to be freed.
+char *shelf_add(struct shelf *shelf, const struct pieces *pieces);
+bool shelf_write(const char *path, const struct pieces *pieces, struct error *error);
+
+// Takes the files out of the index that hold nothing wanted, and adds their paths to `unwanted`. Of each
+// piece's checkpoints, the newest two are wanted.
+void shelf_prune(struct shelf *shelf, const struct book *book, struct names *unwanted);
