@@ -13,7 +13,11 @@
 // E < 8.2N, whose product is below 1.8N. The results have X < 2N and Z < 4N again.
 #include "montgomery.cuh"
 
-enum { PAIRS = (LIMBS + 1) / 2, SLOT_E = 4, ROUNDS = UNROLL_ROUNDS };
+enum {
+    PAIRS = (LIMBS + 1) / 2,
+    SLOT_E = 4,
+    ROUNDS_UNROLLED = LIMBS <= 12 ? 4 : 1, // on an H100 this gains 40% at 2 limbs and nothing from 14 on
+};
 
 // A thread's numbers lie in shared memory, interleaved with those of its warp so that no banks collide.
 struct slots {
@@ -46,12 +50,12 @@ DEVICE void butterfly(slots own, int slot, const ladder_modulus &modulus) {
 }
 
 // Doubles the point in slots x and x + 1 and adds it to the other. The step is four rounds of one product and
-// one square, written as a loop so that the code fits the instruction cache:
+// one square, written as a loop so that long code fits the instruction cache:
 //
 //     round 0: V, S      round 1: U, D      round 2: S D, (U + V)^2      round 3: E (D + d E), 2 (U - V)^2
 DEVICE void step(slots own, int x, u32 sigma, const ladder_modulus &modulus) {
     const int z = x + 1, other_x = 2 - x, other_z = other_x + 1;
-#pragma unroll ROUNDS
+#pragma unroll ROUNDS_UNROLLED
     for (int round = 0; round < 4; round++) {
         u32 a[LIMBS], b[LIMBS], r[LIMBS];
         if (round == 0)

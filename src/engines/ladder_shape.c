@@ -13,15 +13,14 @@ size_t ladder_width(unsigned limbs) {
     return integer_width(32 * (uint64_t)limbs);
 }
 
-// Full blocks to a multiprocessor: as many as leave a thread the registers that it needs, out of the 65,536
-// that every architecture has.
+// Full blocks to a multiprocessor. On an H100 more gain under 3% from 8 limbs on and under 8% below, for
+// batches that take twice as long; three lose 8%.
 static unsigned resident_blocks(unsigned limbs) {
-    return limbs <= 8 ? 8 : limbs <= 12 ? 6 : limbs <= 20 ? 4 : limbs <= 26 ? 3 : 2;
+    return limbs <= 10 ? 4 : 2;
 }
 
 struct program ladder_program(unsigned limbs) {
-    return (struct program){
-        "ladder.cu", {{"LIMBS", (int)limbs}, {"BLOCKS", (int)resident_blocks(limbs)}, {"UNROLL_ROUNDS", 1}}};
+    return (struct program){"ladder.cu", {{"LIMBS", (int)limbs}, {"BLOCKS", (int)resident_blocks(limbs)}}};
 }
 
 struct gpu_grid ladder_grid(const struct gpu_card *card, unsigned limbs, uint64_t curves) {

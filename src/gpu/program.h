@@ -8,7 +8,7 @@ struct program {
     struct {
         const char *name;
         int value;
-    } sizes[3];
+    } sizes[2];
 };
 
 // Changes with the sizes and with the text of any kernel.

@@ -1,0 +1,102 @@
+#!/usr/bin/env bats
+# What ECM does with its finds, its curves and its save file.
+load ../helpers
+load ../vectors
+
+HARD='M107*M127'
+
+@test "both factors come out when every curve catches both at once" {
+    primefleet ecm 2432902008176640001 --b1 20 --sigma 6091 --curves 1 --dir small.job
+    primefleet ecm 2432902008176640001 --b1 1000 --dir default.job
+    primefleet ecm 2432902008176640001 --b1 1e6 --curves 4 --dir large.job
+    for job in small.job default.job large.job; do
+        same "$(final '.factors + [.cofactor] | sort | join(" ")' "$job")" "117876683047 20639383"
+    done
+}
+
+@test "primes, even numbers and powers get an answer without a curve" {
+    primefleet ecm 3 2 1024 M127 'M61^3' '2*M61' --b1 1e9
+    same "$(final '"\(.status) \(.factors // [] | length) \(.cofactor_status) \(.curves)"')" "prime 0 prime 0
+prime 0 prime 0
+factor 9 prime 0
+probable-prime 0 probable-prime 0
+factor 2 prime 0
+factor 1 prime 0"
+    run -2 primefleet ecm 1 --b1 100
+}
+
+@test "a factor is reported as often as it divides" {
+    primefleet ecm '(1123047674690129*66049336315331)^2' 87567239118838619296100386576471206763 --b1 11000 --sigma 2
+    same "$(final '.factors + [.cofactor] | sort | join(" ")' | sort)" \
+        "1123047674690129 1123047674690129 66049336315331 66049336315331
+16055056483 21529 23080289344401529 47 47 4969"
+}
+
+@test "--one leaves a number at its first factor, and a later run goes on with the cofactor" {
+    primefleet ecm "1000003*105567977719747*$HARD" --b1 2000 --sigma 2890204140 --curves 1 --one
+    primefleet ecm "1000003*105567977719747*$HARD" --b1 2000 --sigma 2890204140 --curves 2 --one
+    primefleet ecm "1000003*105567977719747*$HARD" --b1 2000 --sigma 2890204140 --curves 2
+    same "$(final '"\(.curves) \(.factors | join(" "))"')" "1 1000003
+1 1000003
+2 1000003 105567977719747"
+}
+
+@test "curves count for the number under any spelling, and for its cofactor" {
+    primefleet ecm "7*$HARD" --b1 500 --curves 30 --save residues.txt
+    primefleet ecm '(2^127-1)*(2^107-1)' --b1 500 --curves 50 --save residues.txt
+    same "$(final .curves | xargs)" "30 50"
+    same "$(residues residues.txt | cut -d ' ' -f 1 | sort -u | wc -l) $(wc -l <residues.txt)" "50 50"
+}
+
+@test "only the missing curves of a --sigma range are run, and the file holds each once" {
+    primefleet ecm "$HARD" --b1 500 --sigma 10 --curves 3 --save residues.txt
+    primefleet ecm "$HARD" --b1 500 --sigma 20 --curves 2 --save residues.txt
+    primefleet ecm "$HARD" --b1 500 --sigma 11 --curves 10 --save residues.txt
+    same "$(residues residues.txt | sort)" "$(oracle_residues '(2^107-1)*(2^127-1)' 500 10 12)"
+    same "$(h5dump -r -d rows -w 0 primefleet.job/ledger/*.a.h5 | grep -oE 'first=[0-9]+.{1,8}count=[0-9]+' |
+        sed 's/.*=//' | paste -sd +)" "3+2+7"
+}
+
+@test "residues are GMP-ECM's for a divisor of 2^512+1 and around multiples of 32 bits" {
+    local number program
+    for number in 'F9/2424833' $(gp -q <<<'foreach([64, 96, 250, 256], b, p = precprime(2^(b/2)); print(p * precprime(2^b \ p), " ", p * nextprime(2^b \ p + 1)))'); do
+        for program in "$PRIMEFLEET" "$TWIN"; do
+            rm -rf primefleet.job residues.txt
+            "$program" ecm "$number" --b1 7 --sigma 4294967294 --curves 2 --save residues.txt
+            same "$(residues residues.txt)" "$(oracle_residues "${number/F9/(2^512+1)}" 7 4294967294 2)"
+        done
+    done
+}
+
+@test "GMP-ECM resumes the save file and finds a factor in its stage 2" {
+    primefleet ecm '(3^467-1)/2' --b1 11000 --sigma 516 --curves 1 --save residues.txt
+    same "$(final .status)" no-factor
+    run ecm -resume residues.txt 11000 1100000
+    contains "$output" "Factor found in step 2: 27836167022857"
+}
+
+@test "a foreign save file is never overwritten" {
+    echo 'my notes' >notes.txt
+    run -2 primefleet ecm "$HARD" --b1 500 --curves 1 --save notes.txt
+    contains "$output" "notes.txt:1: this line is not from this job"
+    same "$(cat notes.txt)" "my notes"
+    primefleet ecm "$HARD" --b1 500 --curves 1 --save residues.txt
+    run -2 primefleet ecm "$HARD" --b1 500 --curves 1 --save residues.txt --dir other.job
+    run -2 primefleet ecm "$HARD" --b1 500 --curves 1 --save no/such/place.txt
+    run -2 primefleet ecm "$HARD" --b1 500 --curves 1 --save .
+}
+
+@test "a deleted save file comes back, and curves that were not kept are owned up to" {
+    primefleet ecm "$HARD" --b1 500 --sigma 10 --curves 2
+    run -0 primefleet ecm "$HARD" --b1 500 --sigma 10 --curves 5 --save residues.txt
+    contains "$output" "lacks 2 curves"
+    mv residues.txt before.txt
+    primefleet ecm "$HARD" --b1 500 --sigma 10 --curves 5 --save residues.txt
+    same "$(wc -l <residues.txt)" 3
+    cmp before.txt residues.txt
+}
+
+@test "a modulus too long for the kernel runs on the CPU" {
+    "$TWIN" ecm M1277 --b1 100 --curves 2
+    same "$(final .device)" CPU
+}

@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# Known answers, on the CPU and on the twin GPU.
+load ../helpers
+load ../vectors
+
+@test "Lucas-Lehmer residues on the CPU" {
+    check_lucas_lehmer 'bits ^ 1.4 * steps < 2.5e11'
+}
+
+@test "Proth residues on the CPU" {
+    check_proth 'bits ^ 1.4 * steps < 2.5e11'
+}
+
+@test "the tests that take a CPU minutes" {
+    only_long
+    check_lucas_lehmer 'bits ^ 1.4 * steps < 1e13'
+    check_proth 'bits ^ 1.4 * steps < 1e13'
+}
+
+@test "ECM residues on the CPU" {
+    check_ecm_residues 1
+}
+
+@test "ECM factors on the CPU" {
+    check_ecm_factors 1
+}
+
+@test "known answers on the twin GPU" {
+    PRIMEFLEET=$TWIN
+    check_lucas_lehmer 'bits > 4096 && bits * steps < 2.5e7'
+    check_proth 'bits > 4096 && bits * steps < 2.6e7'
+    same "$(final .device | sort -u)" "Twin GPU"
+    check_ecm_residues 'bits < 1020 && steps < 20000'
+    check_ecm_factors 'steps < 20000'
+    same "$(final .device 0.job)" "Twin GPU"
+}
+
+@test "a Fermat number's Proth residue is its Pepin residue plus one" {
+    primefleet test F0 F1 F4 F5 F14
+    same "$(final '"\(.status) \(.res64)"' | tail -n 3 | xargs)" \
+        "prime 0000000000000000 composite 00000000009D8950 composite CC52BC3C94F9774B"
+}
+
+@test "every small number with a test gets PARI's verdict" {
+    gp -q >expected.txt <<<'
+        for(n = 2, 400, print(n, " ", isprime(n)));
+        for(n = 9, 130, print("M", n, " ", isprime(2^n - 1)));
+        for(n = 9, 110, forstep(k = 3, 29, 2, print(k, "*2^", n, "+1 ", isprime(k * 2^n + 1))));
+        foreach([61, 89], p, print("(2^", p, "-1)^2 0"))'
+    cut -d ' ' -f 1 expected.txt | primefleet test >/dev/null
+    diff <(sort expected.txt) <(final '"\(.number) \(if .status == "prime" then 1 else 0 end)"' | sort)
+    final 'select(.factors) | "\(.number | sub("^M(?<p>.*)"; "2^\(.p)-1")), \(.factors[0])"' |
+        sed 's/.*/[n, f] = [&]; print(n % f == 0 \&\& 1 < f \&\& f < n)/' | gp -q >divides.txt
+    same "$(sort -u divides.txt)" 1
+}
+
+# GMP-ECM prints an expression as it was given, so it is asked to divide instead: only equal values divide each other.
+@test "expressions have the values that GMP-ECM gives them" {
+    local expression value
+    for expression in 'Phi(105,3)' 'PhiL(100,2)' 'PhiM(90,3)' 'PhiL(75,5)' 'PhiM(60,6)' 'PhiL(70,28)' 'PhiM(60,10)' \
+        'PhiL(66,11)' 'PhiM(110,11)' 'U(3,-1,50)' 'primU(1,-1,210)' '41!3+2' '61#17+2' '2^64%1001.7' '[0xff]*{3}'; do
+        value=$(primefleet ecm "$expression" --b1 2 --curves 1 --json 2>/dev/null |
+            jq -r 'select(.final) | (.factors // []) + [.cofactor] | join("*")')
+        ecm -q 2 0 <<<"(($expression)/($value))*(($value)/($expression))*(2^61-1)"
+    done
+}

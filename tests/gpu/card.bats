@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# What only a real card can show. Two ranks may share one.
+load ../helpers
+load ../vectors
+
+on_gpu() {
+    same "$(jq -r 'select(.method != "trial" and .res64 != null or .curves > 0) | .device == "CPU"' \
+        "${1:-primefleet.job}/results.jsonl" | sort -u)" false
+}
+
+@test "Lucas-Lehmer residues" {
+    check_lucas_lehmer 'bits > 4096 && steps < 50000 && bits * steps < 1e12' --device gpu
+    on_gpu
+}
+
+@test "Proth residues" {
+    check_proth 'bits > 4096 && steps < 400000 && length($1) < 22' --device gpu
+    on_gpu
+}
+
+@test "ECM residues and factors" {
+    check_ecm_residues 'bits < 1020' --device gpu
+    on_gpu
+    check_ecm_factors 'bits < 1020 && steps < 1e5' --device gpu
+}
+
+@test "two ranks find the factor of (3^467-1)/2" {
+    on_ranks 2 ecm '(3^467-1)/2' --b1 11000 --curves 20000 --device gpu
+    same "$(final '"\(.factors | join(" ")) \(.cofactor_status)"')" "27836167022857 probable-prime"
+    on_gpu
+}
+
+@test "two ranks prove 5*2^1282755+1 prime and reach iteration 10000 of M57885161" {
+    on_ranks 2 test M57885161 M43112609 --iters 10000 --device gpu
+    on_ranks 2 test '5*2^1282755+1' --device gpu
+    same "$(final '"\(.number) \(.status) \(.res64)"' | sort)" "5*2^1282755+1 prime 0000000000000000
+M43112609 interim E86891EBF6CD70C4
+M57885161 interim 76C27556683CD84D"
+    on_gpu
+}
+
+stop_once_saved() {
+    start "${MPIRUN[@]}" -n 2 "$PRIMEFLEET" "${@:2}" --device gpu --checkpoint-every 0.2
+    eventually saved "$1"
+    kill -USR1 "$job"
+    ends_with 75
+}
+
+@test "an ECM batch is stopped and resumed, in part on the CPU, and ends right" {
+    local number
+    number=$(ecm_rows ecm_stage1.tsv "\$2 == 3737804491" | cut -f 1)
+    local sweep=(ecm "$number" --b1 50000 --sigma 3737744491 --curves 60001)
+    stop_once_saved '.curves_saved == 60001' "${sweep[@]}" --save gpu.txt
+    cp -r primefleet.job cpu.job
+    run -0 on_ranks 2 "${sweep[@]}" --save gpu.txt --device gpu
+    contains "$output" "1 part done"
+    same "$(residues gpu.txt | cut -d ' ' -f 1 | sort -u | wc -l) $(wc -l <gpu.txt)" "60001 60001"
+    same "$(residues gpu.txt | tail -n 1)" "$(ecm_rows ecm_stage1.tsv "\$2 == 3737804491" | cut -f 2,4 | tr '\t' ' ')"
+
+    run -0 on_ranks 2 ecm "$number" --b1 50000 --sigma 3737804482 --curves 10 --save cpu.txt --device cpu --dir cpu.job
+    contains "$output" "1 part done"
+    same "$(residues cpu.txt)" "$(residues gpu.txt | tail -n 10)"
+}
+
+@test "a Lucas-Lehmer test is stopped and resumed, and ends right" {
+    stop_once_saved '.iterations > 0' test M132049 M86249
+    run -0 on_ranks 2 test M132049 M86249 --device gpu
+    contains "$output" "part done"
+    same "$(final .res64 | sort | xargs)" "0000000000000000 422C56C4F9E3F2E3"
+    on_gpu
+}
+
+@test "a test saved on the GPU goes on on the CPU" {
+    primefleet test M57885161 --iters 9995 --device gpu
+    primefleet test M57885161 --iters 10000 --device cpu
+    same "$(final '"\(.device) \(.res64)"' | tail -n 1)" "CPU 76C27556683CD84D"
+}
+
+@test "M1000000007 agrees with the CPU, in under 1 GB of host memory" {
+    /usr/bin/time -f %M -o memory.txt "$PRIMEFLEET" test M1000000007 --iters 200 --device gpu --checkpoint-every 0.2
+    (($(cat memory.txt) < 1000000))
+    cp -r primefleet.job cpu.job
+    primefleet test M1000000007 --iters 201 --device gpu
+    primefleet test M1000000007 --iters 201 --device cpu --dir cpu.job
+    same "$(final .res64)" "$(final .res64 cpu.job)"
+    on_gpu
+}

@@ -1,0 +1,77 @@
+# Runs the known answers of tests/data. Each function takes an awk condition that picks rows, and then
+# options for primefleet. In a condition, `bits` is the size of the number and `steps` the length of the run.
+
+# residues FILE: the sigma and X of each save line.
+residues() {
+    sed -E 's/.*SIGMA=([0-9]+);.* X=(0x[0-9a-f]+);.*/\1 \2/' "$1"
+}
+
+check_lucas_lehmer() {
+    local checked=0 p iteration res64 status
+    while read -r p iteration res64 _; do
+        status=interim
+        [[ $iteration == final ]] && iteration=$p status=composite
+        [[ $res64 == 0000000000000000 ]] && status=prime
+        run -0 --separate-stderr primefleet test "M$p" --iters "$iteration" --json "${@:2}"
+        same "$(jq -r '"\(.number) \(.method) \(.status) \(.res64)"' <<<"$output")" "M$p ll $status $res64"
+        ((++checked))
+    done < <(rows lucas_lehmer.tsv | awk "{ bits = \$1; steps = \$2 == \"final\" ? bits : \$2 } $1")
+    ((checked > 0))
+}
+
+check_proth() {
+    local checked=0 number iteration base verdict value
+    while read -r number iteration base verdict value _; do
+        [[ $iteration == final ]] && iteration=1e10
+        [[ $verdict == prime ]] && value=0000000000000000
+        run -0 --separate-stderr primefleet test "$number" --method proth --iters "$iteration" --json "${@:2}"
+        same "$(jq -r '"\(.number) \(.base // "-") \(.status) \(.res64 // .factors[0])"' <<<"$output")" \
+            "$number $base $verdict $value"
+        ((++checked))
+    done < <(rows proth.tsv | awk "{ split(\$1, f, /[\\^+]/); bits = f[2]; steps = \$2 == \"final\" ? bits : \$2 } $1")
+    ((checked > 0))
+}
+
+ecm_rows() {
+    rows "$1" | awk "{ bits = \$1 ~ /\\^/ ? 1277 : 3.322 * length(\$1); steps = 1.44 * \$3 } $2"
+}
+
+check_ecm_residues() {
+    local checked=0 number sigma b1 x
+    while read -r number sigma b1 x; do
+        primefleet ecm "$number" --sigma "3:$sigma" --curves 1 --b1 "$b1" --b2 0 --save "$checked.txt" "${@:2}" </dev/null
+        same "$(residues "$checked.txt")" "$sigma $x"
+        ((++checked))
+    done < <(ecm_rows ecm_stage1.tsv "$1")
+    ((checked > 0))
+}
+
+# Where the curve catches the whole number, its factors must come out all the same.
+check_ecm_factors() {
+    local checked=0 number sigma b1 factor
+    while read -r number sigma b1 factor; do
+        primefleet ecm "$number" --sigma "$sigma" --curves 1 --b1 "$b1" --dir "$checked.job" "${@:2}" </dev/null
+        if [[ $factor == "$number" ]]; then
+            same "$(final '.factors + [.cofactor] | sort | join(" ")' "$checked.job")" "117876683047 20639383"
+        else
+            same "$(final '"\(.factors | join(" ")) \(.sigma) \(.stage)"' "$checked.job")" "$factor $sigma 1"
+        fi
+        ((++checked))
+    done < <(ecm_rows ecm_factors.tsv "$1")
+    ((checked > 0))
+}
+
+# oracle_residues N B1 FIRST COUNT: the same from GMP-ECM.
+oracle_residues() {
+    local sigma
+    for ((sigma = $3; sigma < $3 + $4; sigma++)); do
+        ecm -q -savea oracle.txt -sigma "3:$sigma" "$2" 0 <<<"$1" >/dev/null
+    done
+    residues oracle.txt
+    rm oracle.txt
+}
+
+# saved FILTER [DIR]: whether `status` shows a task for which the jq filter holds.
+saved() {
+    primefleet status --json "${2:-primefleet.job}" | jq -es "any(.[]; .kind == \"task\" and ($1))"
+}
