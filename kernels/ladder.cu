@@ -100,7 +100,7 @@ KERNEL(ladder, ladder_args, LADDER_THREADS, BLOCKS) {
         own.memory[i * LADDER_WARP] = points[i];
 #pragma unroll 1
     for (u32 bit = args.low_bit + args.bits; bit-- > args.low_bit;)
-        step(own, 2 * (args.multiplier[bit / 32] >> bit % 32 & 1), args.first_sigma + curve, args.modulus);
+        step(own, args.multiplier[bit / 32] >> bit % 32 & 1 ? 2 : 0, args.first_sigma + curve, args.modulus);
     for (int i = 0; i < 4 * PAIRS; i++)
         points[i] = own.memory[i * LADDER_WARP];
 }

@@ -8,11 +8,10 @@
 
 struct error test_error;
 
-void check_ok(bool ok, const char *call, const char *file, int line) {
-    if (!ok) {
-        print_error("%s failed: %s\n", call, test_error.text);
-        _fail(file, line);
-    }
+void fail_test(const char *call, const char *file, int line) {
+    print_error("%s failed: %s\n", call, test_error.text);
+    _fail(file, line);
+    abort();
 }
 
 void check_fails(bool ok, const char *words, const char *call, const char *file, int line) {

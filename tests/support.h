@@ -14,10 +14,10 @@
 // For the calls that take one.
 extern struct error test_error;
 
-#define assert_ok(call) check_ok(!!(call), #call, __FILE__, __LINE__)
+#define assert_ok(call) ((call) ? (void)0 : fail_test(#call, __FILE__, __LINE__))
 #define assert_fails(call, words) check_fails(!!(call), words, #call, __FILE__, __LINE__)
 #define assert_integer_equal(a, b) check_integers(a, b, __FILE__, __LINE__)
-void check_ok(bool ok, const char *call, const char *file, int line);
+_Noreturn void fail_test(const char *call, const char *file, int line);
 void check_fails(bool ok, const char *words, const char *call, const char *file, int line);
 void check_integers(const mpz_t a, const mpz_t b, const char *file, int line);
 

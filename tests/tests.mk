@@ -44,18 +44,18 @@ SCRIPTS := $(wildcard .ci/run scripts/* slurm/* tests/run tests/*.bash tests/*/*
 LINTED := $(if $(CUDA_LIBS),$(C_FILES),$(filter-out $(NVIDIA),$(C_FILES)))
 
 lint: $(LINTED:%=lint/%) lint/kernels
-	clang-format --dry-run --Werror $(CODE_FILES)
-	shellcheck --external-sources $(SCRIPTS)
-	scripts/check-layers
+	@$(WITH_DEPS) clang-format --dry-run --Werror $(CODE_FILES)
+	@$(WITH_DEPS) shellcheck --external-sources $(SCRIPTS)
+	@scripts/check-layers
 
 lint/%.c: FORCE
 	@$(CC) $(SOURCE_FLAGS) $(TEST_FLAGS) -O2 -Werror -S -o /dev/null $*.c
-	@clang-tidy --quiet $*.c -- $(SOURCE_FLAGS) $(TEST_FLAGS) -fno-caret-diagnostics
+	@$(WITH_DEPS) clang-tidy --quiet $*.c -- $(SOURCE_FLAGS) $(TEST_FLAGS) -fno-caret-diagnostics
 
 # The kernels are linted as the twin compiles them.
 lint/kernels: FORCE
-	@clang-tidy --quiet kernels/*.cu -- -x c++ -std=c++17 -Itests/twin -Wall -Wextra -Wno-unused-function -fno-caret-diagnostics \
+	@$(WITH_DEPS) clang-tidy --quiet kernels/*.cu -- -x c++ -std=c++17 -Itests/twin -Wall -Wextra -Wno-unused-function -fno-caret-diagnostics \
 	    -DLIMBS=5 -DBLOCKS=1 -DGROUP=4 -DSIGN=1
 
 format:
-	clang-format -i $(CODE_FILES)
+	@$(WITH_DEPS) clang-format -i $(CODE_FILES)

@@ -7,13 +7,13 @@ residues() {
 }
 
 check_lucas_lehmer() {
-    local checked=0 p iteration res64 status
+    local checked=0 p iteration res64 verdict
     while read -r p iteration res64 _; do
-        status=interim
-        [[ $iteration == final ]] && iteration=$p status=composite
-        [[ $res64 == 0000000000000000 ]] && status=prime
+        verdict=interim
+        [[ $iteration == final ]] && iteration=$p verdict=composite
+        [[ $res64 == 0000000000000000 ]] && verdict=prime
         run -0 --separate-stderr primefleet test "M$p" --iters "$iteration" --json "${@:2}"
-        same "$(jq -r '"\(.number) \(.method) \(.status) \(.res64)"' <<<"$output")" "M$p ll $status $res64"
+        same "$(jq -r '"\(.number) \(.method) \(.status) \(.res64)"' <<<"$output")" "M$p ll $verdict $res64"
         ((++checked))
     done < <(rows lucas_lehmer.tsv | awk "{ bits = \$1; steps = \$2 == \"final\" ? bits : \$2 } $1")
     ((checked > 0))
@@ -46,18 +46,15 @@ check_ecm_residues() {
     ((checked > 0))
 }
 
-# Where the curve catches the whole number, its factors must come out all the same.
+# Where the curve catches the whole number, the last of its primes is the cofactor.
 check_ecm_factors() {
-    local checked=0 number sigma b1 factor
-    while read -r number sigma b1 factor; do
-        primefleet ecm "$number" --sigma "$sigma" --curves 1 --b1 "$b1" --dir "$checked.job" "${@:2}" </dev/null
-        if [[ $factor == "$number" ]]; then
-            same "$(final '.factors + [.cofactor] | sort | join(" ")' "$checked.job")" "117876683047 20639383"
-        else
-            same "$(final '"\(.factors | join(" ")) \(.sigma) \(.stage)"' "$checked.job")" "$factor $sigma 1"
-        fi
+    local checked=0 number sigma b1 b2 stage primes
+    while read -r number sigma b1 b2 stage primes; do
+        primefleet ecm "$number" --sigma "$sigma" --curves 1 --b1 "$b1" --b2 "$b2" --dir "$checked.job" "${@:2}" </dev/null
+        same "$(final '"\(.sigma) \(.stage)"' "$checked.job")" "$sigma $stage"
+        contains " $(final '.factors + [.cofactor] | sort_by(length, .) | join(" ")' "$checked.job") " " $primes "
         ((++checked))
-    done < <(ecm_rows ecm_factors.tsv "$1")
+    done < <(ecm_rows ecm_factors.tsv "\$4 == 0 && $1")
     ((checked > 0))
 }
 

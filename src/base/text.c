@@ -7,7 +7,7 @@
 #include "base/memory.h"
 
 static char *extend(struct text *text, size_t length) {
-    if (text->length + length >= text->capacity) {
+    if (!text->chars || text->length + length >= text->capacity) {
         text->capacity = MAX(text->length + length + 1, text->capacity + text->capacity / 2 + 64);
         text->chars = reallocate(text->chars, text->capacity);
     }

@@ -13,7 +13,8 @@ struct text {
 
 void text_append(struct text *text, const char *chars, size_t length);
 void text_printf(struct text *text, const char *format, ...) PRINTF_LIKE(2);
-void text_vprintf(struct text *text, const char *format, va_list arguments);
+void text_vprintf(struct text *text, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 void text_clear(struct text *text);
 
 // The contents, "" if there are none.

@@ -21,7 +21,7 @@ struct field {
     mp_size_t size;
     bool roomy; // with bits to spare above N, values are left below 9N; otherwise they are kept below N
     const mp_limb_t *n, *four_n, *inverse; // 1/N modulo 2^(64 size)
-    mp_limb_t *wide; // room for a product
+    mp_limb_t *wide;                       // room for a product
 };
 
 struct gmp_curves {
@@ -92,14 +92,17 @@ INLINE void step(struct field f, mp_limb_t *scratch, mp_limb_t *x, mp_limb_t *ot
 }
 
 INLINE void climb(struct gmp_curves *self, mp_size_t size, const mpz_t multiplier, struct range bits) {
-    mp_limb_t registers[SCRATCH_NUMBERS * MOST_FIXED_LIMBS], *scratch = IS_FIXED(size) ? registers : self->scratch;
+    mp_limb_t registers[SCRATCH_NUMBERS * MOST_FIXED_LIMBS],
+        *scratch = IS_FIXED(size) ? registers : self->scratch;
     struct field f = self->field;
     f.size = size;
     for (uint64_t curve = 0; curve < self->sigmas.count; curve++) {
         mp_limb_t *points = self->points + curve * COORDINATES * (size_t)size;
         for (uint64_t bit = range_end(bits); bit-- > bits.first;) {
-            mp_size_t doubled = 2 * (mp_size_t)(mpz_getlimbn(multiplier, (mp_size_t)(bit / 64)) >> bit % 64 & 1);
-            step(f, scratch, points + doubled * size, points + (2 - doubled) * size, self->sigmas.first + curve);
+            mp_size_t doubled =
+                2 * (mp_size_t)(mpz_getlimbn(multiplier, (mp_size_t)(bit / 64)) >> bit % 64 & 1);
+            step(f, scratch, points + doubled * size, points + (2 - doubled) * size,
+                 self->sigmas.first + curve);
         }
     }
 }
@@ -146,7 +149,8 @@ static void close_curves(struct curves *curves) {
 static void set_field(struct gmp_curves *self, size_t size) {
     mp_limb_t *inverse = self->constants, *four_n = inverse + size;
     bool roomy = mpz_sizeinbase(self->modulus, 2) + SPARE_BITS <= size * GMP_NUMB_BITS;
-    self->field = (struct field){(mp_size_t)size, roomy, mpz_limbs_read(self->modulus), four_n, inverse, NULL};
+    self->field =
+        (struct field){(mp_size_t)size, roomy, mpz_limbs_read(self->modulus), four_n, inverse, NULL};
     mpn_lshift(four_n, self->field.n, self->field.size, 2);
     mpz_t radix, value;
     mpz_inits(radix, value, NULL);

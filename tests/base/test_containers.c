@@ -9,7 +9,8 @@ TEST(ranges_agree_with_a_bitmap) {
         struct ranges set = {0};
         uint64_t bitmap = 0;
         for (int i = 0; i < 8; i++) {
-            struct range added = {random_below(50), random_below(8)}, within = {random_below(50), random_below(14)}, gap = within;
+            struct range added = {random_below(50), random_below(8)},
+                         within = {random_below(50), random_below(14)}, gap = within;
             ranges_add(&set, added);
             bitmap |= ((UINT64_C(1) << added.count) - 1) << added.first;
             assert_int_equal(ranges_size(&set), __builtin_popcountll(bitmap));
@@ -50,8 +51,10 @@ TEST(a_map_keeps_every_key_as_it_grows) {
 }
 
 TEST(quantities_are_read_as_people_write_them) {
-    static const char *const eleven_million[] = {"11000000", "11e6", "11M", "1.1e7", "11000k", "0.011G", "11E+6"};
-    static const char *const not_counts[] = {"", "-1", "1.5", "11X", "0x10", "nan", "inf", "1,000", " 1", "1e", "11MM"};
+    static const char *const eleven_million[] = {"11000000", "11e6",   "11M",  "1.1e7",
+                                                 "11000k",   "0.011G", "11E+6"};
+    static const char *const not_counts[] = {"",    "-1",    "1.5", "11X", "0x10", "nan",
+                                             "inf", "1,000", " 1",  "1e",  "11MM"};
     uint64_t count;
     for (size_t i = 0; i < COUNT_OF(eleven_million); i++) {
         assert_ok(parse_count(&count, eleven_million[i], &test_error));
@@ -71,5 +74,5 @@ TEST(quantities_are_read_as_people_write_them) {
     assert_string_equal(duration_label(93784).chars, "1d02h");
 }
 
-RUN_TESTS(CASE(ranges_agree_with_a_bitmap), CASE(no_value_can_forge_a_field_or_a_row), CASE(a_map_keeps_every_key_as_it_grows),
-          CASE(quantities_are_read_as_people_write_them))
+RUN_TESTS(CASE(ranges_agree_with_a_bitmap), CASE(no_value_can_forge_a_field_or_a_row),
+          CASE(a_map_keeps_every_key_as_it_grows), CASE(quantities_are_read_as_people_write_them))

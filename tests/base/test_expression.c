@@ -25,12 +25,34 @@ static void assert_refused(const char *text, uint64_t most_bits, const char *wor
 
 TEST(values_are_those_of_gmp_ecm) {
     static const char *const cases[][2] = {
-        {"(3^2)^3", "729"}, {"-3^2", "9"}, {"20-3^2", "11"}, {"3.5", "15"}, {"3*5%4", "3"}, {"14!3+1", "12321"},
-        {"12#+1", "2311"}, {"17#5", "85085"}, {"3!^2+1", "37"}, {"Phi(15,2)", "151"}, {"PhiL(20,2)", "5"},
-        {"phim(20,2)", "41"}, {"PhiL(28,2)", "113"}, {"U(1,-1,25)", "75025"}, {"primU(1,-1,25)", "15005"},
-        {"GCD(45,75)", "15"}, {"0x1F", "31"}, {"010", "10"}, {"[2+{3*4}]/7", "2"}, {" 5 * 2^3 + 1 ", "41"},
-        {"\"101\"", "101"}, {"M7", "127"}, {"f3", "257"}, {"M11/23", "89"}, {"5--3", "8"}, {"1+2^70", "1180591620717411303425"},
-        {"2^70-2^69-2^68+3", "295147905179352825859"}, {"(2^64+1)*2-3", "36893488147419103231"},
+        {"(3^2)^3", "729"},
+        {"-3^2", "9"},
+        {"20-3^2", "11"},
+        {"3.5", "15"},
+        {"3*5%4", "3"},
+        {"14!3+1", "12321"},
+        {"12#+1", "2311"},
+        {"17#5", "85085"},
+        {"3!^2+1", "37"},
+        {"Phi(15,2)", "151"},
+        {"PhiL(20,2)", "5"},
+        {"phim(20,2)", "41"},
+        {"PhiL(28,2)", "113"},
+        {"U(1,-1,25)", "75025"},
+        {"primU(1,-1,25)", "15005"},
+        {"GCD(45,75)", "15"},
+        {"0x1F", "31"},
+        {"010", "10"},
+        {"[2+{3*4}]/7", "2"},
+        {" 5 * 2^3 + 1 ", "41"},
+        {"\"101\"", "101"},
+        {"M7", "127"},
+        {"f3", "257"},
+        {"M11/23", "89"},
+        {"5--3", "8"},
+        {"1+2^70", "1180591620717411303425"},
+        {"2^70-2^69-2^68+3", "295147905179352825859"},
+        {"(2^64+1)*2-3", "36893488147419103231"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_value(cases[i][0], cases[i][1]);
@@ -38,8 +60,11 @@ TEST(values_are_those_of_gmp_ecm) {
 
 TEST(a_number_has_one_key_however_it_is_spelled) {
     static const char *const pairs[][2] = {{"M127", "170141183460469231731687303715884105727"},
-                                           {"6*2^3275-1", "3*2^3276-1"}, {"27*1024^10007+1", "1+2^100070*27"},
-                                           {"F14", "(2^8192)^2+1"}, {"2^1+1", "M2"}, {"5*2^100+2-1", "10*2^99+1"}};
+                                           {"6*2^3275-1", "3*2^3276-1"},
+                                           {"27*1024^10007+1", "1+2^100070*27"},
+                                           {"F14", "(2^8192)^2+1"},
+                                           {"2^1+1", "M2"},
+                                           {"5*2^100+2-1", "10*2^99+1"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         struct number a = number_of(pairs[i][0]), b = number_of(pairs[i][1]);
         assert_true(key_equal(number_key(&a), number_key(&b)));
@@ -50,12 +75,36 @@ TEST(a_number_has_one_key_however_it_is_spelled) {
 
 TEST(what_could_mean_another_number_is_refused_with_a_hint) {
     static const char *const cases[][2] = {
-        {"3^2^3", "a^(b^c)"}, {"1 0 1", "blank between digits"}, {"2^3!", "ambiguous"}, {"3!!", "n!2"}, {"1e3", "--b1"},
-        {"1,234", "comma"}, {"101 # text", "//"}, {"101 # 7", "//"}, {"2^-1", "negative"}, {"7/2", "not exact"},
-        {"7/0", "zero"}, {"7%0", "zero"}, {"+15", "expected a number"}, {"3(5)", "expected an operator"}, {"(3", "')'"},
-        {"(3]", "')'"}, {"3)", "expected an operator"}, {"3-5", "less than 2"}, {"1", "less than 2"}, {"0", "less than 2"},
-        {"", "should follow"}, {"Number", "not a number"}, {"sin(3)", "the functions are"}, {"Phi(3)", "the functions are"},
-        {"PhiL(8,2)", "odd multiple"}, {"5!0", "at least 1"}, {"2\xE2\x88\x92" "1", "0xE2"}, {"primU(0,1,4)", "zero term"},
+        {"3^2^3", "a^(b^c)"},
+        {"1 0 1", "blank between digits"},
+        {"2^3!", "ambiguous"},
+        {"3!!", "n!2"},
+        {"1e3", "--b1"},
+        {"1,234", "comma"},
+        {"101 # text", "//"},
+        {"101 # 7", "//"},
+        {"2^-1", "negative"},
+        {"7/2", "not exact"},
+        {"7/0", "zero"},
+        {"7%0", "zero"},
+        {"+15", "expected a number"},
+        {"3(5)", "expected an operator"},
+        {"(3", "')'"},
+        {"(3]", "')'"},
+        {"3)", "expected an operator"},
+        {"3-5", "less than 2"},
+        {"1", "less than 2"},
+        {"0", "less than 2"},
+        {"", "should follow"},
+        {"Number", "not a number"},
+        {"sin(3)", "the functions are"},
+        {"Phi(3)", "the functions are"},
+        {"PhiL(8,2)", "odd multiple"},
+        {"5!0", "at least 1"},
+        {"2\xE2\x88\x92"
+         "1",
+         "0xE2"},
+        {"primU(0,1,4)", "zero term"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(cases[i][0], NUMBER_MOST_BITS, cases[i][1]);
@@ -63,9 +112,17 @@ TEST(what_could_mean_another_number_is_refused_with_a_hint) {
 
 // Computing any of these would take minutes or all memory.
 TEST(giants_are_refused_without_being_computed) {
-    static const char *const giants[] = {"9^(9^(9^9))", "99999999999!", "99999999999#", "F32", "F99", "M4294967297",
-                                         "3^2000000000*3^2000000000", "Phi(99999999977,10)", "U(1,-1,99999999999)",
-                                         "(3^2000000000)^2", "2^(3^2000000000)"};
+    static const char *const giants[] = {"9^(9^(9^9))",
+                                         "99999999999!",
+                                         "99999999999#",
+                                         "F32",
+                                         "F99",
+                                         "M4294967297",
+                                         "3^2000000000*3^2000000000",
+                                         "Phi(99999999977,10)",
+                                         "U(1,-1,99999999999)",
+                                         "(3^2000000000)^2",
+                                         "2^(3^2000000000)"};
     for (size_t i = 0; i < COUNT_OF(giants); i++)
         assert_refused(giants[i], NUMBER_MOST_BITS, "limit of 4294967296 bits");
     assert_refused("3^2000000000", 32768, "limit of 32768 bits");
@@ -90,8 +147,9 @@ TEST(limits_are_exact) {
 }
 
 TEST(random_text_is_parsed_or_refused_with_a_message) {
-    static const char *const tokens[] = {"0", "1", "2", "7", "64", "+", "-", "*", "/", "%", "^", "!", "#", "(", ")", ",",
-                                         "M", "F", "Phi(", "PhiL(", "U(", "primU(", "gcd(", " ", "0x"};
+    static const char *const tokens[] = {"0",    "1",     "2",  "7",      "64",   "+", "-", "*", "/",
+                                         "%",    "^",     "!",  "#",      "(",    ")", ",", "M", "F",
+                                         "Phi(", "PhiL(", "U(", "primU(", "gcd(", " ", "0x"};
     struct number number;
     number_init(&number);
     int parsed = 0;
@@ -101,7 +159,8 @@ TEST(random_text_is_parsed_or_refused_with_a_message) {
             text_printf(&text, "%s", tokens[random_below(COUNT_OF(tokens))]);
         test_error.text[0] = '\0';
         bool ok = expression_parse(&number, text.chars, 4096, &test_error);
-        assert_true(ok ? number_bits(&number) >= 2 && number_bits(&number) <= 4096 && mpz_odd_p(number.k) : *test_error.text);
+        assert_true(ok ? number_bits(&number) >= 2 && number_bits(&number) <= 4096 && mpz_odd_p(number.k)
+                       : *test_error.text);
         parsed += ok;
         text_clear(&text);
     }
@@ -110,5 +169,6 @@ TEST(random_text_is_parsed_or_refused_with_a_message) {
 }
 
 RUN_TESTS(CASE(values_are_those_of_gmp_ecm), CASE(a_number_has_one_key_however_it_is_spelled),
-          CASE(what_could_mean_another_number_is_refused_with_a_hint), CASE(giants_are_refused_without_being_computed),
-          CASE(limits_are_exact), CASE(random_text_is_parsed_or_refused_with_a_message))
+          CASE(what_could_mean_another_number_is_refused_with_a_hint),
+          CASE(giants_are_refused_without_being_computed), CASE(limits_are_exact),
+          CASE(random_text_is_parsed_or_refused_with_a_message))

@@ -52,7 +52,8 @@ TEST(the_multiplier_is_the_least_common_multiple) {
 }
 
 // A hint of 0 stands for the splitting of powers.
-static void assert_split(unsigned long n, const unsigned long *hints, size_t count, const char *expected, unsigned long cofactor) {
+static void assert_split(unsigned long n, const unsigned long *hints, size_t count, const char *expected,
+                         unsigned long cofactor) {
     mpz_t value;
     mpz_init_set_ui(value, n);
     struct factors factors;
@@ -79,5 +80,6 @@ TEST(factors_are_split_as_far_as_the_hints_allow) {
     assert_split(729, (unsigned long[]){0}, 1, "3,3,3,3,3", 3);
 }
 
-RUN_TESTS(CASE(the_form_keeps_the_value_and_reduces_as_division_does), CASE(the_multiplier_is_the_least_common_multiple),
+RUN_TESTS(CASE(the_form_keeps_the_value_and_reduces_as_division_does),
+          CASE(the_multiplier_is_the_least_common_multiple),
           CASE(factors_are_split_as_far_as_the_hints_allow))

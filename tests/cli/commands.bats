@@ -39,9 +39,9 @@ method:str number:str param:num seconds:num sigma:str stage:num status:str t_lev
 }
 
 @test "bench reports what it ran, and its figures follow from that" {
-    run -0 --separate-stderr primefleet bench --size 248 --b1 1000 --curves 20 M216091 --duration 0.2 --json
-    jq -e 'select(.method == "ecm") | .bits == 248 and (.steps_per_second * .seconds / (20 * 1438) - 1 | fabs) < 0.2' <<<"$output"
-    jq -e 'select(.method == "ll") | (.microseconds * .iterations / 1e6 / .seconds - 1 | fabs) < 0.01' <<<"$output"
+    run -0 --separate-stderr primefleet bench --size 248 --b1 1000 --curves 200 M216091 --duration 0.2 --json
+    jq -es 'first | .bits == 248 and (.steps_per_second * .seconds / (200 * 1438) - 1 | fabs) < 0.2' <<<"$output"
+    jq -es 'last | (.microseconds * .iterations / 1e6 / .seconds - 1 | fabs) < 0.01' <<<"$output"
     run -2 primefleet bench 1001
     [[ ! -e primefleet.job ]]
 }

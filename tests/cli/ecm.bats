@@ -59,7 +59,7 @@ factor 1 prime 0"
 
 @test "residues are GMP-ECM's for a divisor of 2^512+1 and around multiples of 32 bits" {
     local number program
-    for number in 'F9/2424833' $(gp -q <<<'foreach([64, 96, 250, 256], b, p = precprime(2^(b/2)); print(p * precprime(2^b \ p), " ", p * nextprime(2^b \ p + 1)))'); do
+    for number in 'F9/2424833' $(gp -q <<<'foreach([64, 96, 250, 256], b, p = precprime(2^(b/2 - 1)); print(p * precprime(2^b \ p), " ", p * nextprime(2^b \ p + 1)))'); do
         for program in "$PRIMEFLEET" "$TWIN"; do
             rm -rf primefleet.job residues.txt
             "$program" ecm "$number" --b1 7 --sigma 4294967294 --curves 2 --save residues.txt

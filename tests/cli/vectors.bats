@@ -26,7 +26,7 @@ load ../vectors
 }
 
 @test "known answers on the twin GPU" {
-    PRIMEFLEET=$TWIN
+    export PRIMEFLEET=$TWIN
     check_lucas_lehmer 'bits > 4096 && bits * steps < 2.5e7'
     check_proth 'bits > 4096 && bits * steps < 2.6e7'
     same "$(final .device | sort -u)" "Twin GPU"

@@ -107,7 +107,8 @@ static void check_size(struct device *device, uint64_t bits, size_t count) {
 }
 
 TEST(gmp_engine_agrees_around_every_limb_boundary) {
-    static const uint64_t sizes[] = {31, 58, 59, 64, 65, 122, 128, 186, 192, 250, 256, 257, 506, 512, 513, 3520, 3578, 3584};
+    static const uint64_t sizes[] = {31,  58,  59,  64,  65,  122, 128,  186,  192,
+                                     250, 256, 257, 506, 512, 513, 3520, 3578, 3584};
     struct device cpu;
     device_open_cpu(&cpu);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)

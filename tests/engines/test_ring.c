@@ -138,7 +138,11 @@ TEST(every_length_holds_its_largest_number) {
         assert_int_equal(transform_least_length(&request), length);
         struct ring *ring = ring_cufft_open(test_gpu(), &request, length, &test_error);
         assert_ok(ring);
-        worst = fmax(worst, check_chain(ring, &request, RANDOM, 2, -2));
+        double roundoff = check_chain(ring, &request, RANDOM, 2, -2);
+        if (roundoff > 0.3)
+            print_message("round-off %.3f for %" PRIu64 "*2^%" PRIu64 "%+d with %" PRIu64 " words\n",
+                          roundoff, k, modulus.n, c, length);
+        worst = fmax(worst, roundoff);
         ring->close(ring);
         number_clear(&modulus);
     }

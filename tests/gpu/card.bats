@@ -5,7 +5,7 @@ load ../vectors
 
 on_gpu() {
     same "$(jq -r 'select(.method != "trial" and .res64 != null or .curves > 0) | .device == "CPU"' \
-        "${1:-primefleet.job}/results.jsonl" | sort -u)" false
+        primefleet.job/results.jsonl | sort -u)" false
 }
 
 @test "Lucas-Lehmer residues" {

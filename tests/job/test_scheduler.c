@@ -20,7 +20,8 @@ struct fixture {
     uint64_t curves, resumed_curves;
 };
 
-static void take_order(void *context, enum order_kind kind, const struct handout *handout, const struct offer *from) {
+static void take_order(void *context, enum order_kind kind, const struct handout *handout,
+                       const struct offer *from) {
     struct fixture *f = context;
     f->orders[kind]++;
     if (kind == ORDER_WORK && handout->piece.method == &METHOD_ECM) {
@@ -33,7 +34,8 @@ static void take_order(void *context, enum order_kind kind, const struct handout
 // As a new run of the program would, on the same book.
 static void restart(struct fixture *f) {
     scheduler_clear(&f->scheduler);
-    f->scheduler = (struct scheduler){.book = &f->book, .profiles = f->profiles, .ranks = RANKS, .take_order = take_order, .context = f};
+    f->scheduler = (struct scheduler){
+        .book = &f->book, .profiles = f->profiles, .ranks = RANKS, .take_order = take_order, .context = f};
 }
 
 static void clear(struct fixture *f) {
@@ -92,8 +94,10 @@ TEST(mixed_devices_run_each_curve_once) {
     struct task *task = ask(&f, WHOLE, sweep(30000, 77));
     finish_all_in_random_order(&f);
     assert_int_equal(f.curves, 30000);
-    assert_true(f.sigmas.list.count == 1 && f.sigmas.list.items->first == 77 && f.sigmas.list.items->count == 30000);
-    assert_true(row_is(task->last_record, "status", "no-factor") && row_count(task->last_record, "curves") == 30000);
+    assert_true(f.sigmas.list.count == 1 && f.sigmas.list.items->first == 77 &&
+                f.sigmas.list.items->count == 30000);
+    assert_true(row_is(task->last_record, "status", "no-factor") &&
+                row_count(task->last_record, "curves") == 30000);
     clear(&f);
 }
 
@@ -104,7 +108,8 @@ TEST(more_curves_and_other_bounds_get_fresh_sigmas) {
     const uint64_t totals[] = {100, 250, 500, 500};
     for (size_t i = 0; i < COUNT_OF(requests); i++) {
         restart(&f);
-        ask(&f, WHOLE, requests[i])->sweep->sigma = UINT32_MAX - 10; // the same origin, and one that wraps around
+        ask(&f, WHOLE, requests[i])->sweep->sigma =
+            UINT32_MAX - 10; // the same origin, and one that wraps around
         finish_all_in_random_order(&f);
         assert_int_equal(f.curves, totals[i]);
         assert_int_equal(ranges_size(&f.sigmas), totals[i]);
@@ -130,7 +135,8 @@ TEST(a_find_reaches_the_other_ranks_and_the_last_ends_their_work) {
     assert_int_equal(f.orders[ORDER_CANCEL], RANKS - 1);
     assert_null(scheduler_handout(&f.scheduler, epoch));
     assert_int_equal(f.book.records.count, 3);
-    assert_true(row_is(task->last_record, "factors", "1000003,1000037") && row_is(task->last_record, "cofactor_status", "prime"));
+    assert_true(row_is(task->last_record, "factors", "1000003,1000037") &&
+                row_is(task->last_record, "cofactor_status", "prime"));
     clear(&f);
 }
 
@@ -161,7 +167,8 @@ TEST(curves_on_a_cofactor_count_for_the_number_that_turns_out_to_have_it) {
         for (const char *entry = f.book.unwritten.chars; *entry; entry = row_next(entry))
             assert_ok(book_apply(&replayed, entry, &test_error));
     assert_int_equal(replayed.records.count, f.book.records.count);
-    assert_int_equal(ranges_size(task_sigmas_done(book_task(&replayed, task->key))), row_count(task->last_record, "curves"));
+    assert_int_equal(ranges_size(task_sigmas_done(book_task(&replayed, task->key))),
+                     row_count(task->last_record, "curves"));
     book_clear(&replayed);
     clear(&f);
 }
@@ -178,7 +185,8 @@ TEST(a_large_saved_batch_is_shared_among_small_devices) {
     start_curves(&f);
     assert_int_equal(f.scheduler.handouts.count, RANKS);
     finish_all_in_random_order(&f);
-    assert_true(f.curves == 1200 && f.resumed_curves == 1000 && !ranges_first_gap(&f.sigmas, saved.items).count);
+    assert_true(f.curves == 1200 && f.resumed_curves == 1000 &&
+                !ranges_first_gap(&f.sigmas, saved.items).count);
     piece_clear(&saved);
     clear(&f);
 }
@@ -216,7 +224,9 @@ TEST(the_outlook_holds_at_billions_of_iterations) {
 }
 
 RUN_TESTS(CASE(mixed_devices_run_each_curve_once), CASE(more_curves_and_other_bounds_get_fresh_sigmas),
-          CASE(a_find_reaches_the_other_ranks_and_the_last_ends_their_work), CASE(a_wrong_divisor_is_never_entered),
+          CASE(a_find_reaches_the_other_ranks_and_the_last_ends_their_work),
+          CASE(a_wrong_divisor_is_never_entered),
           CASE(curves_on_a_cofactor_count_for_the_number_that_turns_out_to_have_it),
-          CASE(a_large_saved_batch_is_shared_among_small_devices), CASE(short_tests_share_a_unit_and_long_ones_do_not),
+          CASE(a_large_saved_batch_is_shared_among_small_devices),
+          CASE(short_tests_share_a_unit_and_long_ones_do_not),
           CASE(the_outlook_holds_at_billions_of_iterations))

@@ -9,8 +9,8 @@
 
 static struct injection {
     enum { SHORT_TRANSFORM, ZEROS, NOT_A_NUMBER, ZERO_ON_STORE, WRONG_BIT, ZERO_POINT } kind;
-    uint64_t at; // the step after which it strikes
-    int strikes; // that are left
+    uint64_t at;       // the step after which it strikes
+    int strikes;       // that are left
     uint64_t position; // counted from the last start, which in these tests is from 0
 
     struct ring real_ring;
@@ -19,7 +19,8 @@ static struct injection {
 } injection;
 
 static bool strikes_now(uint64_t steps) {
-    bool now = injection.strikes && injection.position < injection.at && injection.at <= injection.position + steps;
+    bool now =
+        injection.strikes && injection.position < injection.at && injection.at <= injection.position + steps;
     injection.position += steps;
     injection.strikes -= now;
     return now;
@@ -49,7 +50,8 @@ static bool faulty_roundoff(struct ring *ring, size_t member, double *roundoff, 
     return ok;
 }
 
-static struct ring *open_faulty_ring(struct device *device, const struct ring_request *request, struct error *error) {
+static struct ring *open_faulty_ring(struct device *device, const struct ring_request *request,
+                                     struct error *error) {
     struct ring *ring = injection.kind == SHORT_TRANSFORM && !request->too_short
                             ? ring_cufft_open(device, request, injection.at, error)
                             : test_gpu()->open_ring(device, request, error);
@@ -61,7 +63,8 @@ static struct ring *open_faulty_ring(struct device *device, const struct ring_re
     return ring;
 }
 
-static bool faulty_advance(struct curves *curves, const mpz_t multiplier, struct range bits, struct error *error) {
+static bool faulty_advance(struct curves *curves, const mpz_t multiplier, struct range bits,
+                           struct error *error) {
     if (!injection.real_curves.advance(curves, multiplier, bits, error))
         return false;
     if (!strikes_now(bits.count))
@@ -80,7 +83,8 @@ static bool faulty_advance(struct curves *curves, const mpz_t multiplier, struct
     return ok;
 }
 
-static struct curves *open_faulty_curves(struct device *device, const mpz_t n, struct range sigmas, struct error *error) {
+static struct curves *open_faulty_curves(struct device *device, const mpz_t n, struct range sigmas,
+                                         struct error *error) {
     struct curves *curves = test_gpu()->open_curves(device, n, sigmas, error);
     injection.real_curves = *curves;
     injection.curve_count = sigmas.count;
@@ -110,7 +114,8 @@ static struct piece test_of(const char *text, uint64_t iterations) {
     return piece;
 }
 
-static void assert_repaired(struct injection fault, struct piece piece, enum fault caught, const char *status, const char *res64) {
+static void assert_repaired(struct injection fault, struct piece piece, enum fault caught, const char *status,
+                            const char *res64) {
     struct driver driver;
     assert_ok(run_with(fault, &driver, piece));
     assert_string_equal(row_label(driver.outcome.chars, "status").chars, status);
@@ -120,34 +125,42 @@ static void assert_repaired(struct injection fault, struct piece piece, enum fau
 }
 
 TEST(too_short_a_transform_is_replaced_by_a_longer_one) {
-    assert_repaired((struct injection){.kind = SHORT_TRANSFORM, .at = 384}, test_of("M9697", 100), FAULT_ROUNDOFF, "interim", "3CAC22C5E5E7916B");
+    assert_repaired((struct injection){.kind = SHORT_TRANSFORM, .at = 384}, test_of("M9697", 100),
+                    FAULT_ROUNDOFF, "interim", "3CAC22C5E5E7916B");
 }
 
 TEST(not_a_number_is_caught) {
-    assert_repaired((struct injection){NOT_A_NUMBER, 50, .strikes = 1}, test_of("M9697", 100), FAULT_ROUNDOFF, "interim", "3CAC22C5E5E7916B");
+    assert_repaired((struct injection){NOT_A_NUMBER, 50, .strikes = 1}, test_of("M9697", 100), FAULT_ROUNDOFF,
+                    "interim", "3CAC22C5E5E7916B");
 }
 
 TEST(zeroed_data_is_never_a_prime) {
     static const uint64_t moments[] = {100, 519, 520, 521}; // the test has 521 steps
     for (size_t i = 0; i < COUNT_OF(moments); i++)
-        assert_repaired((struct injection){ZEROS, moments[i], .strikes = 1}, test_of("M523", 0), FAULT_DEGENERATE, "composite", "42154E4AB2F76FAF");
-    assert_repaired((struct injection){ZERO_ON_STORE, 521, .strikes = 1}, test_of("M523", 0), FAULT_DEGENERATE, "composite", "42154E4AB2F76FAF");
-    assert_repaired((struct injection){ZEROS, 500, .strikes = 1}, test_of("5*2^1015+1", 0), FAULT_DEGENERATE, "composite", "2169C9EF9F36AF8A");
+        assert_repaired((struct injection){ZEROS, moments[i], .strikes = 1}, test_of("M523", 0),
+                        FAULT_DEGENERATE, "composite", "42154E4AB2F76FAF");
+    assert_repaired((struct injection){ZERO_ON_STORE, 521, .strikes = 1}, test_of("M523", 0),
+                    FAULT_DEGENERATE, "composite", "42154E4AB2F76FAF");
+    assert_repaired((struct injection){ZEROS, 500, .strikes = 1}, test_of("5*2^1015+1", 0), FAULT_DEGENERATE,
+                    "composite", "2169C9EF9F36AF8A");
 }
 
 TEST(zeroed_data_does_not_hide_a_prime) {
-    assert_repaired((struct injection){ZERO_ON_STORE, 518, .strikes = 1}, test_of("M521", 0), FAULT_DEGENERATE, "prime", "0000000000000000");
+    assert_repaired((struct injection){ZERO_ON_STORE, 518, .strikes = 1}, test_of("M521", 0),
+                    FAULT_DEGENERATE, "prime", "0000000000000000");
 }
 
 TEST(a_device_that_keeps_failing_is_given_up) {
     struct driver driver;
-    assert_fails(run_with((struct injection){ZEROS, 100, .strikes = 1000}, &driver, test_of("M523", 0)), "giving up");
+    assert_fails(run_with((struct injection){ZEROS, 100, .strikes = 1000}, &driver, test_of("M523", 0)),
+                 "giving up");
     assert_int_equal(driver.piece.position, 0);
     driver_clear(&driver);
 }
 
 static struct piece batch(void) {
-    return (struct piece){.method = &METHOD_ECM, .number = number_of("M127*M107"), .parameters.b1 = 200, .items = {1000, 5}};
+    return (struct piece){
+        .method = &METHOD_ECM, .number = number_of("M127*M107"), .parameters.b1 = 200, .items = {1000, 5}};
 }
 
 TEST(every_disturbed_ladder_is_caught_and_done_again) {
@@ -155,7 +168,8 @@ TEST(every_disturbed_ladder_is_caught_and_done_again) {
     assert_ok(run_with((struct injection){.kind = WRONG_BIT}, &clean, batch()));
     assert_int_equal(clean.piece.tally.errors[FAULT_LADDER], 0);
     for (int trial = 0; trial < 200; trial++) {
-        struct injection fault = {trial % 10 ? WRONG_BIT : ZERO_POINT, 2 + random_below(clean.piece.length - 1), .strikes = 1};
+        struct injection fault = {trial % 10 ? WRONG_BIT : ZERO_POINT,
+                                  2 + random_below(clean.piece.length - 1), .strikes = 1};
         assert_ok(run_with(fault, &driver, batch()));
         assert_int_equal(driver.piece.tally.errors[FAULT_LADDER], 1);
         assert_memory_equal(driver.piece.state->bytes, clean.piece.state->bytes, clean.piece.state->size);
@@ -164,6 +178,7 @@ TEST(every_disturbed_ladder_is_caught_and_done_again) {
     driver_clear(&clean);
 }
 
-RUN_TESTS(CASE(too_short_a_transform_is_replaced_by_a_longer_one), CASE(not_a_number_is_caught), CASE(zeroed_data_is_never_a_prime),
-          CASE(zeroed_data_does_not_hide_a_prime), CASE(a_device_that_keeps_failing_is_given_up),
+RUN_TESTS(CASE(too_short_a_transform_is_replaced_by_a_longer_one), CASE(not_a_number_is_caught),
+          CASE(zeroed_data_is_never_a_prime), CASE(zeroed_data_does_not_hide_a_prime),
+          CASE(a_device_that_keeps_failing_is_given_up),
           CASE(every_disturbed_ladder_is_caught_and_done_again))

@@ -1,9 +1,7 @@
 #!/usr/bin/env bats
 # The job scripts on a real Slurm of two nodes, which cluster.bash starts on this machine.
-# shellcheck disable=SC2016,SC2030,SC2031 # the wrapper expands its own variables; each test is a subshell
 
 load ../helpers
-job='' # set by start
 
 ENDLESS=(M1277 --b1 1e9 --curves 1000)
 ISOLATE=(unshare --net --pid --fork --mount-proc --kill-child)

@@ -1,9 +1,7 @@
 #!/usr/bin/env bats
 # The job scripts on the real primefleet, with stand-ins for Slurm's commands. cluster.bats has real Slurm.
-# shellcheck disable=SC2016,SC2030,SC2031 # the stand-ins expand their own variables; each test is a subshell
 
 load ../helpers
-job='' # set by start
 
 # Mersenne primes, so that each takes a real test, and a sweep that would take days.
 LIST=(M521 M607 M1279 M2203 M2281 M3217 M4253 M4423 M9689 M9941)

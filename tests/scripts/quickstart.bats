@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What scripts/quickstart decides, on a made-up machine: its PATH has stand-ins that install nothing real.
-# shellcheck disable=SC2016 # the stand-ins expand their own variables
 
 load ../helpers
 

@@ -75,10 +75,11 @@ TEST(no_flipped_bit_gives_wrong_data) {
         overwrite(path, &image);
         image.chars[i] = original;
         struct text got = {0};
-        enum reading of_rows = container_read_rows(&got, path, &test_error), of_state = container_read_state(&loaded, path, 0, &test_error);
+        enum reading of_rows = container_read_rows(&got, path, &test_error),
+                     of_state = container_read_state(&loaded, path, 0, &test_error);
         assert_true(of_rows == READ_DAMAGED || (of_rows == READ_OK && strcmp(got.chars, rows.chars) == 0));
-        assert_true(of_state == READ_DAMAGED ||
-                    (of_state == READ_OK && loaded->size == saved->size && memcmp(loaded->bytes, saved->bytes, saved->size) == 0));
+        assert_true(of_state == READ_DAMAGED || (of_state == READ_OK && loaded->size == saved->size &&
+                                                 memcmp(loaded->bytes, saved->bytes, saved->size) == 0));
         caught += of_rows == READ_DAMAGED || of_state == READ_DAMAGED;
         text_clear(&got);
         blob_release(loaded);
@@ -123,7 +124,8 @@ TEST(a_crash_in_a_merge_leaves_nothing_doubled) {
     assert_ok(file_read(&image, before.list.items[0], &test_error));
     struct book book = {0};
     struct store store;
-    assert_ok(store_open(&store, directory, &book, &test_error) && ask(&book, 100) && store_flush(&store, &test_error));
+    assert_ok(store_open(&store, directory, &book, &test_error) && ask(&book, 100) &&
+              store_flush(&store, &test_error));
     store_close(&store);
     assert_false(file_exists(before.list.items[0]));
     overwrite(before.list.items[0], &image);
@@ -138,8 +140,10 @@ TEST(a_crash_in_a_merge_leaves_nothing_doubled) {
 TEST(a_newer_format_is_refused_and_left_alone) {
     char *directory = directory_with(1);
     struct names files = files_in(directory, "ledger");
-    hid_t file = H5Fopen(files.list.items[0], H5F_ACC_RDWR, H5P_DEFAULT), version = H5Aopen(file, "format_version", H5P_DEFAULT);
-    assert_true(H5Awrite(version, H5T_NATIVE_INT, &(int){FORMAT_VERSION + 1}) >= 0 && H5Aclose(version) >= 0 && H5Fclose(file) >= 0);
+    hid_t file = H5Fopen(files.list.items[0], H5F_ACC_RDWR, H5P_DEFAULT),
+          version = H5Aopen(file, "format_version", H5P_DEFAULT);
+    assert_true(H5Awrite(version, H5T_NATIVE_INT, &(int){FORMAT_VERSION + 1}) >= 0 &&
+                H5Aclose(version) >= 0 && H5Fclose(file) >= 0);
     for (int attempt = 0; attempt < 2; attempt++)
         assert_fails(tasks_in(directory) >= 0, "use a newer one");
     names_clear(&files);
@@ -167,7 +171,8 @@ TEST(each_piece_keeps_its_last_two_checkpoints) {
     store_offer(&store, &offers);
     const struct offer *last = offers_next(&offers, tasks[1], NULL);
     struct blob *loaded = store_read_state(&store, last->ticket, &test_error);
-    assert_true(loaded->bytes[0] == 9 && last->next->piece.position == 8 && offers_next(&offers, tasks[0], NULL)->piece.position == 1);
+    assert_true(loaded->bytes[0] == 9 && last->next->piece.position == 8 &&
+                offers_next(&offers, tasks[0], NULL)->piece.position == 1);
     blob_release(loaded);
     offers_clear(&offers);
     names_clear(&files);
@@ -177,5 +182,6 @@ TEST(each_piece_keeps_its_last_two_checkpoints) {
 }
 
 RUN_TESTS(CASE(no_flipped_bit_gives_wrong_data), CASE(the_ledger_stays_a_few_files),
-          CASE(one_lost_copy_of_a_segment_is_restored_and_two_are_an_error), CASE(a_crash_in_a_merge_leaves_nothing_doubled),
-          CASE(a_newer_format_is_refused_and_left_alone), CASE(each_piece_keeps_its_last_two_checkpoints))
+          CASE(one_lost_copy_of_a_segment_is_restored_and_two_are_an_error),
+          CASE(a_crash_in_a_merge_leaves_nothing_doubled), CASE(a_newer_format_is_refused_and_left_alone),
+          CASE(each_piece_keeps_its_last_two_checkpoints))

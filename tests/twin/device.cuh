@@ -12,6 +12,8 @@
 
 #include "launch.h"
 
+// The names are CUDA's, and macros declare their arguments.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 typedef unsigned u32;
 typedef unsigned long long u64;
 
@@ -138,6 +140,8 @@ DEVICE double __hiloint2double(int high, int low) {
     memcpy(&x, &bits, sizeof x);
     return x;
 }
+
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 
 DEVICE void add_next(u32 &r, u32 a, u32 b) {
     u64 sum = (u64)a + b + twin::carry;
