@@ -224,10 +224,18 @@ static bool signed_atom(struct parser *parser, struct operand *value) {
     return atom(parser, value) && apply(parser, operation_find("-", 1, 1), value);
 }
 
+// Of the # just read.
+static bool is_like_comment(struct parser *parser) {
+    return isblank((unsigned char)parser->at[-2]) ||
+           (isblank((unsigned char)*parser->at) && isalnum((unsigned char)peek(parser)));
+}
+
 static bool power(struct parser *parser, struct operand *value) {
     bool ok = signed_atom(parser, value);
     for (char previous = 0; ok && next_is(parser, "^!#");) {
         char symbol = *parser->at++;
+        if (symbol == '#' && is_like_comment(parser))
+            return fail(parser->error, "# after a number is the primorial; start a comment there with //");
         if (previous == '^')
             return symbol == '^' ? fail(parser->error, "a^b^c is ambiguous; write a^(b^c) or (a^b)^c")
                                  : fail(parser->error, "a^b%c is ambiguous; write a^(b%c) or (a^b)%c", symbol,
@@ -236,9 +244,6 @@ static bool power(struct parser *parser, struct operand *value) {
             return fail(parser->error, "n!! is ambiguous; write n!2 or (n!)!");
         if (symbol == '^')
             ok = combine_with_next(parser, symbol, value, signed_atom);
-        else if (symbol == '#' && isblank((unsigned char)*parser->at) &&
-                 (isalnum((unsigned char)peek(parser))))
-            return fail(parser->error, "# after a number is the primorial; start a comment there with //");
         else if (isdigit((unsigned char)peek(parser)) || next_is(parser, OPENERS))
             ok = combine_with_next(parser, symbol, value, atom);
         else
@@ -278,7 +283,17 @@ static bool convert(struct parser *parser, struct number *number, struct operand
     return number_bits(number) <= parser->most_bits || too_large(parser);
 }
 
+static bool is_digits_and_dots(const char *text) {
+    for (const char *at = text; *at; at++)
+        if (!isdigit((unsigned char)*at) && *at != '.' && !strchr(BLANKS, *at))
+            return false;
+    return strchr(text, '.');
+}
+
 bool expression_parse(struct number *number, const char *text, uint64_t most_bits, struct error *error) {
+    if (is_digits_and_dots(text))
+        return fail(error,
+                    "a dot between digits is ambiguous; write the digits together, or * for a product");
     struct parser parser = {.at = text, .budget = FIRST_PASS_BITS, .most_bits = most_bits, .error = error};
     struct operand value;
     operand_init(&value, 0);
