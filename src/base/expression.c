@@ -26,6 +26,7 @@ struct parser {
     int depth;
     double budget; // in bits
     uint64_t most_bits;
+    bool as_gmp_ecm;
     struct error *error;
 };
 
@@ -195,6 +196,8 @@ static bool named(struct parser *parser, struct operand *value) {
     size_t length = (size_t)(parser->at - name);
     if (next_is(parser, OPENERS))
         return call(parser, value, name, length);
+    if (parser->as_gmp_ecm)
+        return fail(parser->error, "it is not a number; write digits or an expression");
     int letter = length == 1 && isdigit((unsigned char)peek(parser)) ? toupper(*name) : 0;
     if (letter == 'M')
         return integer(parser, value) && raise_two(parser, value) && combine_small(parser, '-', value, 1);
@@ -248,7 +251,8 @@ static bool power(struct parser *parser, struct operand *value) {
             ok = combine_with_next(parser, symbol, value, atom);
         else
             ok = apply(parser, operation_find(&symbol, 1, 1), value);
-        previous = symbol;
+        if (!parser->as_gmp_ecm) // which reads all of these from left to right
+            previous = symbol;
     }
     return ok;
 }
@@ -283,18 +287,13 @@ static bool convert(struct parser *parser, struct number *number, struct operand
     return number_bits(number) <= parser->most_bits || too_large(parser);
 }
 
-static bool is_digits_and_dots(const char *text) {
-    for (const char *at = text; *at; at++)
-        if (!isdigit((unsigned char)*at) && *at != '.' && !strchr(BLANKS, *at))
-            return false;
-    return strchr(text, '.');
-}
-
-bool expression_parse(struct number *number, const char *text, uint64_t most_bits, struct error *error) {
-    if (is_digits_and_dots(text))
-        return fail(error,
-                    "a dot between digits is ambiguous; write the digits together, or * for a product");
-    struct parser parser = {.at = text, .budget = FIRST_PASS_BITS, .most_bits = most_bits, .error = error};
+static bool parse(struct number *number, const char *text, uint64_t most_bits, bool as_gmp_ecm,
+                  struct error *error) {
+    struct parser parser = {.at = text,
+                            .budget = FIRST_PASS_BITS,
+                            .most_bits = most_bits,
+                            .as_gmp_ecm = as_gmp_ecm,
+                            .error = error};
     struct operand value;
     operand_init(&value, 0);
     bool ok = evaluate(&parser, &value);
@@ -307,5 +306,30 @@ bool expression_parse(struct number *number, const char *text, uint64_t most_bit
     }
     ok = ok && convert(&parser, number, &value);
     mpz_clear(value.m);
+    return ok;
+}
+
+static bool is_digits_and_dots(const char *text) {
+    for (const char *at = text; *at; at++)
+        if (!isdigit((unsigned char)*at) && *at != '.' && !strchr(BLANKS, *at))
+            return false;
+    return strchr(text, '.');
+}
+
+bool expression_parse(struct number *number, const char *text, uint64_t most_bits, struct error *error) {
+    if (is_digits_and_dots(text))
+        return fail(error,
+                    "a dot between digits is ambiguous; write the digits together, or * for a product");
+    return parse(number, text, most_bits, false, error);
+}
+
+bool expression_parse_as_gmp_ecm(struct number *number, const char *text, uint64_t most_bits,
+                                 struct error *error) {
+    struct text packed = {0};
+    for (; *text; text++)
+        if (!strchr(BLANKS, *text))
+            text_append(&packed, text, 1);
+    bool ok = parse(number, text_string(&packed), most_bits, true, error);
+    text_clear(&packed);
     return ok;
 }

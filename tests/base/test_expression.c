@@ -114,6 +114,24 @@ TEST(what_could_mean_another_number_is_refused_with_a_hint) {
         assert_refused(cases[i][0], NUMBER_MOST_BITS, cases[i][1]);
 }
 
+TEST(the_dialect_of_gmp_ecm_reads_what_is_ambiguous) {
+    static const char *const same[][2] = {{"1 0'1", "101"}, {"3^2^3", "729"},    {"3.5", "15"},
+                                          {"2^3!2", "384"}, {"17 # 5", "85085"}, {"P hi(1 5,2)", "151"}};
+    static const char *const refused[] = {"1e3", "+15",  "3(5)", "7/2", "101 # text", "3-5",
+                                          "(3]", "2^-1", "1",    "M7",  " "};
+    struct number got;
+    number_init(&got);
+    for (size_t i = 0; i < COUNT_OF(same); i++) {
+        struct number expected = number_of(same[i][1]);
+        assert_ok(expression_parse_as_gmp_ecm(&got, same[i][0], 64, &test_error));
+        assert_true(number_equal(&got, &expected));
+        number_clear(&expected);
+    }
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_false(expression_parse_as_gmp_ecm(&got, refused[i], 4096, &test_error));
+    number_clear(&got);
+}
+
 // Computing any of these would take minutes or all memory.
 TEST(giants_are_refused_without_being_computed) {
     static const char *const giants[] = {"9^(9^(9^9))",
@@ -174,5 +192,6 @@ TEST(random_text_is_parsed_or_refused_with_a_message) {
 
 RUN_TESTS(CASE(values_are_those_of_gmp_ecm), CASE(a_number_has_one_key_however_it_is_spelled),
           CASE(what_could_mean_another_number_is_refused_with_a_hint),
+          CASE(the_dialect_of_gmp_ecm_reads_what_is_ambiguous),
           CASE(giants_are_refused_without_being_computed), CASE(limits_are_exact),
           CASE(random_text_is_parsed_or_refused_with_a_message))
