@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <gmp.h>
+
 static void *or_exit(void *memory) {
     if (!memory) {
         fputs("primefleet: out of host memory; saved work is intact\n", stderr);
@@ -22,6 +24,19 @@ void *reallocate(void *memory, size_t size) {
 
 char *copy_string(const char *start, size_t length) {
     return or_exit(strndup(start, length));
+}
+
+static void *allocate_for_gmp(size_t size) {
+    return or_exit(malloc(size));
+}
+
+static void *reallocate_for_gmp(void *memory, size_t old_size, size_t size) {
+    (void)old_size;
+    return reallocate(memory, size);
+}
+
+void memory_serve_gmp(void) {
+    mp_set_memory_functions(allocate_for_gmp, reallocate_for_gmp, NULL);
 }
 
 void *list_make_room(void *items, size_t count, size_t *capacity, size_t size) {

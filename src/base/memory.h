@@ -1,5 +1,5 @@
-// Allocation and growable lists. Running out of host memory ends the process, as it does inside GMP; the
-// job directory is safe against that at any moment.
+// Allocation and growable lists. Running out of host memory ends the process with status 1; the job
+// directory is safe against that at any moment.
 #pragma once
 
 #include <stddef.h>
@@ -14,6 +14,9 @@
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t size) __attribute__((returns_nonnull));
 char *copy_string(const char *start, size_t length) __attribute__((returns_nonnull));
+
+// Makes GMP end the process in the same way, where it would abort.
+void memory_serve_gmp(void);
 
 // A list starts as {0} and is released with free(list.items). Appending may move the items.
 #define LIST(type)                                                                                           \

@@ -75,6 +75,12 @@ refused() {
     PRIMEFLEET=$TWIN refused "1.0 MiB is available" test M57885161 --max-memory 1M
 }
 
+@test "running out of memory inside GMP is status 1" {
+    ulimit -v 1500000
+    run -1 primefleet test '(F31+F30+(F31+F30+(F31+F30+(F31+F30+(F31+F30+(F31+F30))))))'
+    contains "$output" "out of host memory"
+}
+
 @test "a bare integer is that integer, with a hint" {
     run -0 primefleet test 86243
     contains "$output" "write M86243"
