@@ -1,6 +1,8 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/note.h"
 #include "base/version.h"
@@ -79,7 +81,18 @@ static int dispatch(int argc, char **argv) {
     return EXIT_USAGE;
 }
 
+// A file opened later would take a closed one's place, and be printed into.
+static void fill_standard_descriptors(void) {
+    int descriptor;
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 int main(int argc, char **argv) {
+    fill_standard_descriptors();
     memory_serve_gmp();
     int status = dispatch(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -46,6 +46,11 @@ method:str number:str param:num seconds:num sigma:str stage:num status:str t_lev
     [[ ! -e primefleet.job ]]
 }
 
+@test "with the standard descriptors closed, nothing is printed into the job's files" {
+    bash -c 'exec "$0" test M127 <&- >&- 2>&-' "$PRIMEFLEET"
+    same "$(final .number) $(wc -l <primefleet.job/lock)" "M127 1"
+}
+
 @test "a terminal gets a live bar" {
     command -v script >/dev/null || skip "there is no script command"
     script -qc "'$PRIMEFLEET' test M756839 --time-limit 2" terminal.txt </dev/null || true
