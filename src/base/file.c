@@ -103,6 +103,11 @@ bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+bool file_has_contents(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
+}
+
 bool file_read(struct text *contents, const char *path, struct error *error) {
     FILE *stream = fopen(path, "rbe");
     if (!stream)

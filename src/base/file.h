@@ -23,6 +23,7 @@ bool folder_remove_drafts(const char *path, struct error *error);
 bool file_remove_drafts(const char *path, struct error *error);
 
 bool file_exists(const char *path);
+bool file_has_contents(const char *path);
 bool file_read(struct text *contents, const char *path, struct error *error);
 bool file_remove(const char *path, struct error *error); // a missing file is no error
 

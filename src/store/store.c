@@ -28,46 +28,80 @@ bool store_exists(const char *directory) {
     return exists;
 }
 
-static bool read_directory(struct store *store, const char *directory, bool owner, struct error *error) {
-    bool ok = ledger_open(&store->ledger, directory, store->book, owner, error) &&
-              shelf_open(&store->checkpoints, directory, false, owner, error) &&
-              shelf_open(&store->kept, directory, true, owner, error);
-    store->durable_records = store->book->records.count;
-    return ok;
+static bool open_shelves(struct store *store, const char *directory, bool owner, struct error *error) {
+    return shelf_open(&store->checkpoints, directory, false, owner, error) &&
+           shelf_open(&store->kept, directory, true, owner, error);
 }
 
 bool store_open_to_read(struct store *store, const char *directory, struct book *book, struct error *error) {
     *store = (struct store){.book = book, .lock = -1};
-    return read_directory(store, directory, false, error);
+    bool ok = ledger_open(&store->ledger, directory, book, false, error) &&
+              open_shelves(store, directory, false, error);
+    store->durable_records = book->records.count;
+    return ok;
+}
+
+static bool folder_has_contents(const char *path) {
+    struct names names;
+    struct error error;
+    bool empty = folder_list(&names, path, &error) && !names.list.count;
+    names_clear(&names);
+    return !empty;
 }
 
 // A directory that is not yet a job's may hold other things, but none under the names that a job uses.
-static bool may_move_in(const char *directory, struct error *error) {
-    static const char *const names[] = {"results.jsonl", "checkpoints", "kept"};
+static bool move_in(const char *directory, struct error *error) {
+    static const char *const names[] = {"results.jsonl", "checkpoints", "kept", "lock"};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
         char *path = format_string("%s/%s", directory, names[i]);
-        ok = !file_exists(path) || store_exists(directory) ||
+        bool taken = strcmp(names[i], "lock") == 0 ? file_has_contents(path) : file_exists(path);
+        ok = !taken || store_exists(directory) ||
              fail(error, "%s is there but no ledger beside it, so it would be overwritten; use another --dir",
                   path);
         free(path);
+    }
+    // The ledger's folder comes before the lock, so that a job's own lock is never without one.
+    char *ledger = format_string("%s/ledger", directory);
+    ok = ok && folder_make(directory, error) && folder_make(ledger, error);
+    free(ledger);
+    return ok;
+}
+
+// A job's entry is the first thing written, so without it any saved work means that the ledger was lost.
+static bool begin_job(struct book *book, const char *directory, struct error *error) {
+    static const struct {
+        const char *name;
+        bool (*has_contents)(const char *path);
+    } places[] = {{"results.jsonl", file_has_contents},
+                  {"checkpoints", folder_has_contents},
+                  {"kept", folder_has_contents}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(places); i++) {
+        char *path = format_string("%s/%s", directory, places[i].name);
+        ok = !places[i].has_contents(path) ||
+             fail(error,
+                  "%s holds work but the ledger beside it is empty; restore the ledger from a backup, or "
+                  "start anew with another --dir",
+                  path);
+        free(path);
+    }
+    if (ok) {
+        struct text entry = book_begin("job", NULL);
+        row_put(&entry, "id", "%.16s", key_hex(key_random()).chars);
+        book_enter(book, &entry);
     }
     return ok;
 }
 
 bool store_open(struct store *store, const char *directory, struct book *book, struct error *error) {
     *store = (struct store){.book = book, .lock = -1};
-    if (!may_move_in(directory, error) || !folder_make(directory, error))
+    if (!move_in(directory, error))
         return false;
     store->lock = lock_take(directory, error);
-    if (store->lock < 0 || !read_directory(store, directory, true, error))
-        return false;
-    if (!*book->job.chars) {
-        struct text entry = book_begin("job", NULL);
-        row_put(&entry, "id", "%.16s", key_hex(key_random()).chars);
-        book_enter(book, &entry);
-    }
-    return store_flush(store, error);
+    return store->lock >= 0 && ledger_open(&store->ledger, directory, book, true, error) &&
+           (*book->job.chars || begin_job(book, directory, error)) &&
+           open_shelves(store, directory, true, error) && store_flush(store, error);
 }
 
 static void offer_shelf(const struct shelf *shelf, const struct book *book, struct offers *offers) {

@@ -89,10 +89,25 @@ two_checkpoints() {
     same "$(primefleet results --json | jq -r .number)" M127
 }
 
-@test "a directory with somebody else's results.jsonl is left alone" {
-    echo mine >results.jsonl
-    run -1 primefleet test M127 --dir .
-    same "$(cat results.jsonl)" mine
+@test "a directory with somebody else's results.jsonl or lock is left alone" {
+    for name in results.jsonl lock; do
+        echo mine >"$name"
+        run -1 primefleet test M127 --dir .
+        same "$(cat "$name")" mine
+        rm "$name"
+    done
+}
+
+@test "work beside an empty ledger is left alone" {
+    for name in results.jsonl checkpoints kept; do
+        mkdir -p "$name.job/ledger"
+        cp -r "$DATA/format-1.job/$name" "$name.job"
+        run -1 primefleet test M127 --dir "$name.job"
+        contains "$output" "the ledger beside it is empty"
+        diff -r "$DATA/format-1.job/$name" "$name.job/$name"
+    done
+    mkdir -p primefleet.job/{ledger,checkpoints,kept}
+    primefleet test M127
 }
 
 @test "forget removes one number's results, curves and checkpoints" {
