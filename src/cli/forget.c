@@ -49,7 +49,8 @@ static int forget(const struct candidates *numbers, const char *directory, bool 
     if (store_open(&store, directory, &book, &error)) {
         if (!find_tasks(&dropped, counts, &book, numbers, &error))
             status = EXIT_USAGE;
-        else if (store_drop_tasks(&store, &dropped, &error) && results_file_repair(directory, &book, &error))
+        else if (results_file_repair(directory, &book, &error) &&
+                 store_drop_tasks(&store, &dropped, &error) && results_file_rewrite(directory, &book, &error))
             status = EXIT_SUCCESS;
     }
     for (size_t i = 0; status == EXIT_SUCCESS && i < numbers->list.count; i++)

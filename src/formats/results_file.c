@@ -3,7 +3,11 @@
 #include <errno.h>
 #include <string.h>
 
+#include <jansson.h>
+
 #include "base/file.h"
+#include "base/note.h"
+#include "base/row.h"
 #include "formats/json_line.h"
 
 static char *path_in(const char *directory) {
@@ -45,10 +49,58 @@ static bool write_all(FILE *stream, void *context, struct error *error) {
     return true;
 }
 
+bool results_file_rewrite(const char *directory, const struct book *book, struct error *error) {
+    char *path = path_in(directory);
+    bool ok = file_replace_with(path, write_all, (void *)book, error);
+    free(path);
+    return ok;
+}
+
+static bool is_unknown_record(const char *line, const struct book *book) {
+    json_t *record = json_loads(line, 0, NULL);
+    const char *id = json_string_value(json_object_get(record, "id"));
+    struct text row = {0};
+    if (id)
+        row_put(&row, "id", "%s", id);
+    bool unknown = id && !map_get(&book->records_by_id, key_get(row.chars, "id"));
+    text_clear(&row);
+    json_decref(record);
+    return unknown;
+}
+
+static bool has_unknown_record(const char *path, const struct book *book) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return false;
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = false;
+    while (!found && getline(&line, &capacity, stream) > 0)
+        found = is_unknown_record(line, book);
+    free(line);
+    fclose(stream);
+    return found;
+}
+
+static bool set_aside(const char *path, struct error *error) {
+    char *aside = NULL;
+    for (int serial = 1; !aside || file_exists(aside); serial++) {
+        free(aside);
+        aside = format_string("%s.%d.old", path, serial);
+    }
+    bool ok = rename(path, aside) == 0 || fail(error, "cannot set %s aside: %s", path, strerror(errno));
+    if (ok)
+        note("%s has results that the ledger lacks; it is set aside as %s", path, aside);
+    free(aside);
+    return ok;
+}
+
 bool results_file_repair(const char *directory, const struct book *book, struct error *error) {
     char *path = path_in(directory);
-    bool ok = file_remove_drafts(path, error) &&
-              (is_up_to_date(path, book) || file_replace_with(path, write_all, (void *)book, error));
+    bool ok = file_remove_drafts(path, error);
+    if (ok && !is_up_to_date(path, book))
+        ok = (!has_unknown_record(path, book) || set_aside(path, error)) &&
+             results_file_rewrite(directory, book, error);
     free(path);
     return ok;
 }

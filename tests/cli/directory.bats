@@ -67,6 +67,21 @@ two_checkpoints() {
         cmp whole.jsonl primefleet.job/results.jsonl
     done
     primefleet results --format json | cmp whole.jsonl
+    same "$(find primefleet.job -name '*.old')" ""
+}
+
+@test "results that the ledger has lost are set aside" {
+    primefleet test M127
+    cp -r primefleet.job/ledger early
+    for serial in 1 2; do
+        primefleet test M521
+        cp primefleet.job/results.jsonl whole.jsonl
+        rm -r primefleet.job/ledger
+        cp -r early primefleet.job/ledger
+        run -0 primefleet test M127
+        contains "$output" "has results that the ledger lacks"
+        cmp whole.jsonl "primefleet.job/results.jsonl.$serial.old"
+    done
 }
 
 @test "a held directory is refused by name, can be looked at, and is free once its holder is killed" {
@@ -117,6 +132,7 @@ two_checkpoints() {
     run -2 primefleet forget M127 M607
     primefleet forget '2^127-1' M756839 'M127*M107'
     same "$(final .number) $(find primefleet.job/checkpoints primefleet.job/kept -type f)" "M521 "
+    [[ ! -e primefleet.job/results.jsonl.1.old ]]
     run -0 primefleet test M127
     [[ $output != *"nothing is left"* ]]
     primefleet ecm 'M107*M127' --b1 100 --curves 2
