@@ -9,7 +9,7 @@ enum { EXIT_USAGE = 2, EXIT_STOPPED = 75 };
 // that is 0. A closed pipe or a file size limit becomes an ordinary write error.
 void stop_watch(double seconds);
 
-// While set, those signals end the process on the spot. For waiting on input, with nothing started yet.
+// While set, a request to stop ends the process on the spot. For reading input, with nothing started yet.
 void stop_at_once(bool on);
 
 // Such as "SIGTERM"; NULL while no stop has been asked for.

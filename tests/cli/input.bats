@@ -103,3 +103,19 @@ refused() {
     same "$(final .number)" "\"M7\"
 'M13'"
 }
+
+@test "a stop is obeyed while input is awaited or evaluated" {
+    mkfifo silent
+    run -75 timeout -s KILL 60 "$PRIMEFLEET" test --time-limit 1 <>silent
+    contains "$output" "stopped while reading the input"
+    run -75 timeout -s KILL 60 "$PRIMEFLEET" test -i silent --time-limit 1
+    run -75 timeout -s KILL 60 "$PRIMEFLEET" test '3^1000000000+2' --time-limit 1
+    [[ ! -e primefleet.job ]]
+}
+
+@test "a stop signal that the parent left blocked is obeyed" {
+    mkfifo list
+    start env --block-signal=TERM "$PRIMEFLEET" test -i list
+    { kill -TERM "$job"; } >list
+    ends_with 75
+}
