@@ -17,6 +17,14 @@ void pieces_clear(struct pieces *pieces) {
     *pieces = (struct pieces){0};
 }
 
+struct key work_key(const struct piece *piece) {
+    const struct {
+        struct key task;
+        struct range items;
+    } work = {piece->task, piece->items};
+    return key_of(&work, sizeof work);
+}
+
 static char *file_path(const struct shelf *shelf, uint64_t serial) {
     return format_string("%s/%010" PRIu64 ".h5", shelf->folder, serial);
 }
@@ -124,32 +132,37 @@ bool shelf_write(const char *path, const struct pieces *pieces, struct error *er
     return ok;
 }
 
-static int newer_generations(const struct shelf *shelf, size_t file, const struct piece *piece) {
-    int generations = 0;
-    while (++file < shelf->files.count && generations < GENERATIONS)
-        FOR_EACH(newer, shelf->files.items[file].pieces.list)
-            generations += piece_is_same_work(newer, piece);
-    return generations;
-}
-
-static bool is_wanted(const struct shelf *shelf, size_t file, const struct book *book) {
-    FOR_EACH(piece, shelf->files.items[file].pieces.list)
-        if (book_wants(book, piece, shelf->kept) &&
-            (shelf->kept || newer_generations(shelf, file, piece) < GENERATIONS))
+// Enters the piece in the first generation that lacks its work, if any does.
+static bool is_recent(struct map *generations, const struct piece *piece) {
+    struct key work = work_key(piece);
+    for (int i = 0; i < GENERATIONS; i++) {
+        if (!map_get(&generations[i], work)) {
+            map_put(&generations[i], work, generations);
             return true;
+        }
+    }
     return false;
 }
 
 void shelf_prune(struct shelf *shelf, const struct book *book, struct names *unwanted) {
-    size_t staying = 0;
-    for (size_t i = 0; i < shelf->files.count; i++) {
+    struct map generations[GENERATIONS] = {0};
+    for (size_t i = shelf->files.count; i--;) {
         struct shelf_file *file = &shelf->files.items[i];
-        if (is_wanted(shelf, i, book)) {
-            shelf->files.items[staying++] = *file;
-        } else {
+        bool wanted = false;
+        FOR_EACH(piece, file->pieces.list)
+            if (shelf->kept || is_recent(generations, piece))
+                wanted = wanted || book_wants(book, piece, shelf->kept);
+        if (!wanted) {
             APPEND(unwanted->list, file_path(shelf, file->serial));
             pieces_clear(&file->pieces);
         }
     }
+    for (int i = 0; i < GENERATIONS; i++)
+        map_clear(&generations[i]);
+
+    size_t staying = 0;
+    FOR_EACH(file, shelf->files)
+        if (file->pieces.list.count)
+            shelf->files.items[staying++] = *file;
     shelf->files.count = staying;
 }

@@ -12,6 +12,9 @@ struct pieces {
 
 void pieces_clear(struct pieces *pieces);
 
+// The same for a task's same items, at whatever position.
+struct key work_key(const struct piece *piece);
+
 struct shelf_file {
     uint64_t serial;
     struct pieces pieces; // without their states

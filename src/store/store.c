@@ -122,14 +122,16 @@ struct blob *store_read_state(const struct store *store, struct ticket ticket, s
 }
 
 void store_checkpoint(struct store *store, struct piece piece) {
-    FOR_EACH(waiting, store->next_checkpoints.list) {
-        if (piece_is_same_work(waiting, &piece)) {
-            piece_clear(waiting);
-            *waiting = piece;
-            return;
-        }
+    struct key work = work_key(&piece);
+    uintptr_t place = (uintptr_t)map_get(&store->places, work);
+    if (place) {
+        piece_clear(&store->next_checkpoints.list.items[place - 1]);
+        store->next_checkpoints.list.items[place - 1] = piece;
+    } else {
+        APPEND(store->next_checkpoints.list, piece);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the list may move, so an address would not do
+        map_put(&store->places, work, (void *)store->next_checkpoints.list.count);
     }
-    APPEND(store->next_checkpoints.list, piece);
 }
 
 void store_keep(struct store *store, struct piece piece) {
@@ -167,8 +169,8 @@ static void free_batch(struct batch *batch) {
     free(batch);
 }
 
-// The kept shelf can be long, so it is pruned only when asked.
-static bool start_batch(struct store *store, bool prune_kept, struct error *error) {
+// Pruning visits every piece, so between flushes only new checkpoints bring it about.
+static bool start_batch(struct store *store, bool flushing, struct error *error) {
     struct batch *batch = allocate(1, sizeof *batch);
     batch->ledger = &store->ledger;
     batch->checkpoints = store->next_checkpoints;
@@ -176,13 +178,15 @@ static bool start_batch(struct store *store, bool prune_kept, struct error *erro
     batch->entries = store->book->unwritten;
     batch->records = store->book->records.count;
     store->next_checkpoints = store->next_kept = (struct pieces){0};
+    map_clear(&store->places);
     store->book->unwritten = (struct text){0};
     if (batch->checkpoints.list.count)
         batch->checkpoints_path = shelf_add(&store->checkpoints, &batch->checkpoints);
     if (batch->kept.list.count)
         batch->kept_path = shelf_add(&store->kept, &batch->kept);
-    shelf_prune(&store->checkpoints, store->book, &batch->unwanted);
-    if (prune_kept)
+    if (flushing || batch->checkpoints_path)
+        shelf_prune(&store->checkpoints, store->book, &batch->unwanted);
+    if (flushing)
         shelf_prune(&store->kept, store->book, &batch->unwanted);
 
     int failure = pthread_create(&batch->thread, NULL, write_batch, batch);
@@ -232,6 +236,7 @@ void store_close(struct store *store) {
     end_batch(store, &ignored);
     pieces_clear(&store->next_checkpoints);
     pieces_clear(&store->next_kept);
+    map_clear(&store->places);
     shelf_clear(&store->kept);
     shelf_clear(&store->checkpoints);
     ledger_clear(&store->ledger);

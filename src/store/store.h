@@ -14,6 +14,7 @@ struct store {
     struct ledger ledger;
     struct shelf checkpoints, kept;
     struct pieces next_checkpoints, next_kept;
+    struct map places; // in next_checkpoints and counted from 1, by work_key
     struct batch *writing;
 };
 

@@ -181,7 +181,40 @@ TEST(each_piece_keeps_its_last_two_checkpoints) {
     remove_directory(directory);
 }
 
+static struct piece piece_at(const struct task *task, uint64_t item, uint64_t position) {
+    struct piece piece;
+    task_init_piece(&piece, task);
+    piece.items.first = item;
+    piece.position = position;
+    piece.state = blob_new(8);
+    return piece;
+}
+
+TEST(a_batch_holds_the_newest_checkpoint_of_each_piece) {
+    enum { TASKS = 10, PIECES = 100 };
+    char *directory = make_directory();
+    struct book book = {0};
+    struct store store;
+    assert_ok(store_open(&store, directory, &book, &test_error));
+    for (uint64_t position = 1; position <= 6; position++) {
+        for (uint64_t i = 0; i < PIECES; i++)
+            store_checkpoint(&store, piece_at(ask(&book, 100 + i % TASKS), i / TASKS, position));
+        if (position % 2 == 0)
+            assert_ok(store_flush(&store, &test_error));
+    }
+    assert_int_equal(store.checkpoints.files.count, 2);
+    FOR_EACH(file, store.checkpoints.files) {
+        assert_int_equal(file->pieces.list.count, PIECES);
+        FOR_EACH(piece, file->pieces.list)
+            assert_int_equal(piece->position, file == store.checkpoints.files.items ? 4 : 6);
+    }
+    store_close(&store);
+    book_clear(&book);
+    remove_directory(directory);
+}
+
 RUN_TESTS(CASE(no_flipped_bit_gives_wrong_data), CASE(the_ledger_stays_a_few_files),
           CASE(one_lost_copy_of_a_segment_is_restored_and_two_are_an_error),
           CASE(a_crash_in_a_merge_leaves_nothing_doubled), CASE(a_newer_format_is_refused_and_left_alone),
-          CASE(each_piece_keeps_its_last_two_checkpoints))
+          CASE(each_piece_keeps_its_last_two_checkpoints),
+          CASE(a_batch_holds_the_newest_checkpoint_of_each_piece))
