@@ -29,20 +29,21 @@ static char *file_path(const struct shelf *shelf, uint64_t serial) {
     return format_string("%s/%010" PRIu64 ".h5", shelf->folder, serial);
 }
 
-static enum reading read_pieces(struct pieces *pieces, const char *path, bool verify_states,
+static enum reading read_pieces(struct pieces *pieces, const char *path, bool kept, bool owner,
                                 struct error *error) {
     struct text rows = {0};
     enum reading reading = container_read_rows(&rows, path, error);
     for (const char *row = text_string(&rows); reading == READ_OK && *row; row = row_next(row)) {
         struct piece piece;
+        if (!piece_init_from(&piece, row, error)) {
+            reading = READ_REFUSED;
+            break;
+        }
         struct blob *state = NULL;
-        if (verify_states)
+        if (owner && (!kept || piece.method->decides))
             reading = container_read_state(&state, path, pieces->list.count, error);
         blob_release(state);
-        if (piece_init_from(&piece, row, error))
-            APPEND(pieces->list, piece);
-        else
-            reading = READ_REFUSED;
+        APPEND(pieces->list, piece);
     }
     text_clear(&rows);
     return reading;
@@ -61,7 +62,7 @@ static bool set_aside(const char *path, struct error *error) {
 static bool index_file(struct shelf *shelf, uint64_t serial, bool owner, struct error *error) {
     struct shelf_file file = {.serial = serial};
     char *path = file_path(shelf, serial);
-    enum reading reading = read_pieces(&file.pieces, path, owner && !shelf->kept, error);
+    enum reading reading = read_pieces(&file.pieces, path, shelf->kept, owner, error);
     if (reading == READ_OK)
         APPEND(shelf->files, file);
     else

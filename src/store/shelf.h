@@ -27,8 +27,8 @@ struct shelf {
     uint64_t last_serial;
 };
 
-// Reads the index. The `owner` of the directory also verifies checkpoints in full and sets damaged files
-// aside. Clear the shelf even after a failure.
+// Reads the index. The `owner` of the directory also sets damaged files aside, and verifies every state that
+// work may resume from, which leaves out the many of kept curves. Clear the shelf even after a failure.
 bool shelf_open(struct shelf *shelf, const char *directory, bool kept, bool owner, struct error *error);
 void shelf_clear(struct shelf *shelf);
 

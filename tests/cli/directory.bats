@@ -58,6 +58,14 @@ two_checkpoints() {
     done
 }
 
+@test "a damaged kept state is set aside" {
+    primefleet test M216091 --iters 100
+    damage flipped primefleet.job/kept/0000000001.h5
+    run -0 primefleet test M216091 --iters 200
+    contains "$output" "is damaged; it is set aside"
+    [[ $output != *"part done"* && -e primefleet.job/kept/0000000001.h5.damaged ]]
+}
+
 @test "results.jsonl is repaired from the ledger" {
     primefleet test M127 M521
     cp primefleet.job/results.jsonl whole.jsonl
