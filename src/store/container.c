@@ -1,6 +1,7 @@
 #include "store/container.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -110,35 +111,60 @@ bool container_write(const char *path, const struct text *rows, struct blob *con
     return ok;
 }
 
+static struct blob *try_dataset(const char *path, const char *name, int *version) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    struct blob *contents = NULL;
+    hid_t properties = enter_library(), file = H5Fopen(path, H5F_ACC_RDONLY, properties);
+    if (read_attribute(file, "format_version", H5T_NATIVE_INT, version, 1) && *version == FORMAT_VERSION)
+        contents = read_bytes(file, name, status.st_size);
+    bool closed = H5Fclose(file) >= 0;
+    leave_library();
+    if (closed)
+        return contents;
+    blob_release(contents);
+    return NULL;
+}
+
+// What keeps the file from being read to its end, as an errno; or 0.
+static int read_failure(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno;
+    char chunk[1 << 16];
+    ssize_t length;
+    do
+        length = read(descriptor, chunk, sizeof chunk);
+    while (length > 0);
+    int failure = length < 0 ? errno : 0;
+    close(descriptor);
+    return failure;
+}
+
+// HDF5 fails alike whatever the cause, so a file counts as damaged only if the system can read all of it and
+// HDF5 then fails again.
 static enum reading read_dataset(struct blob **contents, const char *path, const char *name,
                                  struct error *error) {
-    struct stat status;
     int version = 0;
-    *contents = NULL;
-    if (stat(path, &status) == 0) {
-        hid_t properties = enter_library(), file = H5Fopen(path, H5F_ACC_RDONLY, properties);
-        if (read_attribute(file, "format_version", H5T_NATIVE_INT, &version, 1) && version == FORMAT_VERSION)
-            *contents = read_bytes(file, name, status.st_size);
-        bool closed = H5Fclose(file) >= 0;
-        leave_library();
-        if (closed && *contents)
-            return READ_OK;
-        blob_release(*contents);
-        *contents = NULL;
+    *contents = try_dataset(path, name, &version);
+    int failure = *contents ? 0 : read_failure(path);
+    if (failure) {
+        error_set(error, FAULT_NONE, "cannot read %s: %s", path, strerror(failure));
+        return failure == ENOENT ? READ_MISSING : failure == EACCES ? READ_REFUSED : READ_FAILED;
     }
+    if (!*contents)
+        *contents = try_dataset(path, name, &version);
+    if (*contents)
+        return READ_OK;
     if (version > FORMAT_VERSION) {
         error_set(error, FAULT_NONE,
                   "%s has format version %d and this primefleet reads up to %d; use a newer one", path,
                   version, FORMAT_VERSION);
         return READ_REFUSED;
     }
-    if (access(path, R_OK) != 0) {
-        enum reading reading = errno == ENOENT ? READ_MISSING : READ_REFUSED;
-        error_set(error, FAULT_NONE, "cannot read %s: %s", path, strerror(errno));
-        return reading;
-    }
     error_set(error, FAULT_NONE, "%s is damaged", path);
-    return READ_DAMAGED;
+    return file_exists(path) ? READ_DAMAGED : READ_MISSING; // a running job may have removed it just now
 }
 
 enum reading container_read_rows(struct text *rows, const char *path, struct error *error) {

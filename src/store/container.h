@@ -11,6 +11,7 @@ enum reading {
     READ_OK,
     READ_MISSING,
     READ_DAMAGED,
+    READ_FAILED,  // the system could not deliver its bytes, and may do so later
     READ_REFUSED, // it may well be sound: it is of a newer format, or not ours to read
 };
 

@@ -68,7 +68,7 @@ static bool restore_copies(const struct ledger *ledger, struct segment segment, 
         struct text unused = {0};
         enum reading reading = read_copy(&unused, ledger, segment, copy, error);
         text_clear(&unused);
-        if (reading == READ_DAMAGED)
+        if (reading == READ_DAMAGED || reading == READ_FAILED)
             note("%s; restoring it from its other copy", error->text);
         ok = reading == READ_OK ||
              (reading != READ_REFUSED && write_copy(ledger, segment, copy, entries, error));

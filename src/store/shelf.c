@@ -6,7 +6,6 @@
 
 #include "base/note.h"
 #include "base/row.h"
-#include "store/container.h"
 
 enum { GENERATIONS = 2 };
 
@@ -29,7 +28,7 @@ static char *file_path(const struct shelf *shelf, uint64_t serial) {
     return format_string("%s/%010" PRIu64 ".h5", shelf->folder, serial);
 }
 
-static enum reading read_pieces(struct pieces *pieces, const char *path, bool kept, bool owner,
+static enum reading read_pieces(struct pieces *pieces, const struct shelf *shelf, const char *path,
                                 struct error *error) {
     struct text rows = {0};
     enum reading reading = container_read_rows(&rows, path, error);
@@ -40,7 +39,7 @@ static enum reading read_pieces(struct pieces *pieces, const char *path, bool ke
             break;
         }
         struct blob *state = NULL;
-        if (owner && (!kept || piece.method->decides))
+        if (shelf->owner && (!shelf->kept || piece.method->decides))
             reading = container_read_state(&state, path, pieces->list.count, error);
         blob_release(state);
         APPEND(pieces->list, piece);
@@ -59,24 +58,26 @@ static bool set_aside(const char *path, struct error *error) {
     return ok;
 }
 
-static bool index_file(struct shelf *shelf, uint64_t serial, bool owner, struct error *error) {
+static bool index_file(struct shelf *shelf, uint64_t serial, struct error *error) {
     struct shelf_file file = {.serial = serial};
     char *path = file_path(shelf, serial);
-    enum reading reading = read_pieces(&file.pieces, path, shelf->kept, owner, error);
+    enum reading reading = read_pieces(&file.pieces, shelf, path, error);
     if (reading == READ_OK)
         APPEND(shelf->files, file);
     else
         pieces_clear(&file.pieces);
-    if (reading == READ_DAMAGED && !owner)
+    if (reading == READ_DAMAGED && !shelf->owner)
         note("%s", error->text);
-    bool ok = reading == READ_DAMAGED && owner ? set_aside(path, error) : reading != READ_REFUSED;
+    bool ok = reading == READ_DAMAGED && shelf->owner ? set_aside(path, error)
+                                                      : reading != READ_FAILED && reading != READ_REFUSED;
     free(path);
     return ok;
 }
 
 bool shelf_open(struct shelf *shelf, const char *directory, bool kept, bool owner, struct error *error) {
     *shelf = (struct shelf){.folder = format_string("%s/%s", directory, kept ? "kept" : "checkpoints"),
-                            .kept = kept};
+                            .kept = kept,
+                            .owner = owner};
     if (owner && !(folder_make(shelf->folder, error) && folder_remove_drafts(shelf->folder, error)))
         return false;
     struct names names;
@@ -86,7 +87,7 @@ bool shelf_open(struct shelf *shelf, const char *directory, bool kept, bool owne
         uint64_t serial = strtoull(*name, &rest, 10);
         shelf->last_serial = MAX(shelf->last_serial, serial);
         if (ok && strcmp(rest, ".h5") == 0)
-            ok = index_file(shelf, serial, owner, error);
+            ok = index_file(shelf, serial, error);
     }
     names_clear(&names);
     return ok;
@@ -99,12 +100,26 @@ void shelf_clear(struct shelf *shelf) {
     free(shelf->folder);
 }
 
-struct blob *shelf_read_state(const struct shelf *shelf, uint64_t serial, size_t index, struct error *error) {
-    struct blob *state;
+// NULL for a file that has been pruned or set aside.
+static struct shelf_file *find_file(const struct shelf *shelf, uint64_t serial) {
+    FOR_EACH(file, shelf->files)
+        if (file->serial == serial && !file->set_aside)
+            return file;
+    return NULL;
+}
+
+enum reading shelf_read_state(struct blob **state, struct shelf *shelf, uint64_t serial, size_t index,
+                              struct error *error) {
     char *path = file_path(shelf, serial);
-    container_read_state(&state, path, index, error);
+    enum reading reading = container_read_state(state, path, index, error);
+    if (reading != READ_OK) {
+        struct shelf_file *file = find_file(shelf, serial);
+        if (file && reading == READ_DAMAGED && shelf->owner)
+            file->set_aside = set_aside(path, error);
+        reading = !file || file->set_aside ? READ_DAMAGED : READ_FAILED;
+    }
     free(path);
-    return state;
+    return reading;
 }
 
 char *shelf_add(struct shelf *shelf, const struct pieces *pieces) {
@@ -151,7 +166,7 @@ void shelf_prune(struct shelf *shelf, const struct book *book, struct names *unw
         struct shelf_file *file = &shelf->files.items[i];
         bool wanted = false;
         FOR_EACH(piece, file->pieces.list)
-            if (shelf->kept || is_recent(generations, piece))
+            if (!file->set_aside && (shelf->kept || is_recent(generations, piece)))
                 wanted = wanted || book_wants(book, piece, shelf->kept);
         if (!wanted) {
             APPEND(unwanted->list, file_path(shelf, file->serial));

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "job/book.h"
+#include "store/container.h"
 
 struct pieces {
     LIST(struct piece) list;
@@ -18,11 +19,12 @@ struct key work_key(const struct piece *piece);
 struct shelf_file {
     uint64_t serial;
     struct pieces pieces; // without their states
+    bool set_aside;       // since the shelf was opened
 };
 
 struct shelf {
     char *folder;
-    bool kept;
+    bool kept, owner;
     LIST(struct shelf_file) files; // oldest first
     uint64_t last_serial;
 };
@@ -32,7 +34,9 @@ struct shelf {
 bool shelf_open(struct shelf *shelf, const char *directory, bool kept, bool owner, struct error *error);
 void shelf_clear(struct shelf *shelf);
 
-struct blob *shelf_read_state(const struct shelf *shelf, uint64_t serial, size_t index, struct error *error);
+// As store_read_state.
+enum reading shelf_read_state(struct blob **state, struct shelf *shelf, uint64_t serial, size_t index,
+                              struct error *error);
 
 // The index changes apart from the files, which may be written and removed by another thread.
 

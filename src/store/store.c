@@ -106,7 +106,7 @@ bool store_open(struct store *store, const char *directory, struct book *book, s
 
 static void offer_shelf(const struct shelf *shelf, const struct book *book, struct offers *offers) {
     FOR_EACH(file, shelf->files)
-        for (size_t i = 0; i < file->pieces.list.count; i++)
+        for (size_t i = 0; !file->set_aside && i < file->pieces.list.count; i++)
             offers_add(offers, book, &file->pieces.list.items[i],
                        (struct ticket){shelf->kept, file->serial, i});
 }
@@ -116,9 +116,10 @@ void store_offer(const struct store *store, struct offers *offers) {
     offer_shelf(&store->kept, store->book, offers);
 }
 
-struct blob *store_read_state(const struct store *store, struct ticket ticket, struct error *error) {
-    return shelf_read_state(ticket.kept ? &store->kept : &store->checkpoints, ticket.file, ticket.index,
-                            error);
+enum reading store_read_state(struct blob **state, struct store *store, struct ticket ticket,
+                              struct error *error) {
+    return shelf_read_state(state, ticket.kept ? &store->kept : &store->checkpoints, ticket.file,
+                            ticket.index, error);
 }
 
 void store_checkpoint(struct store *store, struct piece piece) {

@@ -31,7 +31,12 @@ void store_close(struct store *store);
 
 // Adds every saved piece to the offers.
 void store_offer(const struct store *store, struct offers *offers);
-struct blob *store_read_state(const struct store *store, struct ticket ticket, struct error *error);
+
+// Gives READ_OK and the state, or else NULL, an error, and one of:
+//   READ_DAMAGED: the state is gone for good. A damaged file is set aside, with a note, and not offered
+//   again. READ_FAILED: the file is left as it is, and a later run may be able to read it.
+enum reading store_read_state(struct blob **state, struct store *store, struct ticket ticket,
+                              struct error *error);
 
 // Puts a piece into the next batch, along with the book's unwritten entries, and takes it over.
 void store_checkpoint(struct store *store, struct piece piece);

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <hdf5.h>
@@ -170,7 +171,8 @@ TEST(each_piece_keeps_its_last_two_checkpoints) {
     struct offers offers = {0};
     store_offer(&store, &offers);
     const struct offer *last = offers_next(&offers, tasks[1], NULL);
-    struct blob *loaded = store_read_state(&store, last->ticket, &test_error);
+    struct blob *loaded;
+    assert_int_equal(store_read_state(&loaded, &store, last->ticket, &test_error), READ_OK);
     assert_true(loaded->bytes[0] == 9 && last->next->piece.position == 8 &&
                 offers_next(&offers, tasks[0], NULL)->piece.position == 1);
     blob_release(loaded);
@@ -213,8 +215,48 @@ TEST(a_batch_holds_the_newest_checkpoint_of_each_piece) {
     remove_directory(directory);
 }
 
+static size_t offers_in(const struct store *store) {
+    struct offers offers = {0};
+    store_offer(store, &offers);
+    size_t count = offers.list.count;
+    offers_clear(&offers);
+    return count;
+}
+
+TEST(a_file_is_set_aside_for_damage_and_not_for_a_failure_to_read) {
+    char *directory = make_directory();
+    struct book book = {0};
+    struct store store;
+    assert_ok(store_open(&store, directory, &book, &test_error));
+    store_keep(&store, piece_at(ask(&book, 100), 0, 1));
+    assert_ok(store_flush(&store, &test_error));
+    struct names files = files_in(directory, "kept");
+    struct ticket ticket = {.kept = true, .file = 1};
+    struct blob *loaded;
+
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max}), 0);
+    enum reading without_descriptors = store_read_state(&loaded, &store, ticket, &test_error);
+    assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    assert_int_equal(without_descriptors, READ_FAILED);
+    assert_int_equal(offers_in(&store), 1);
+
+    assert_int_equal(truncate(files.list.items[0], 100), 0);
+    for (int attempt = 0; attempt < 2; attempt++)
+        assert_int_equal(store_read_state(&loaded, &store, ticket, &test_error), READ_DAMAGED);
+    assert_false(file_exists(files.list.items[0]));
+    assert_int_equal(offers_in(&store), 0);
+    assert_ok(store_flush(&store, &test_error));
+    names_clear(&files);
+    store_close(&store);
+    book_clear(&book);
+    remove_directory(directory);
+}
+
 RUN_TESTS(CASE(no_flipped_bit_gives_wrong_data), CASE(the_ledger_stays_a_few_files),
           CASE(one_lost_copy_of_a_segment_is_restored_and_two_are_an_error),
           CASE(a_crash_in_a_merge_leaves_nothing_doubled), CASE(a_newer_format_is_refused_and_left_alone),
           CASE(each_piece_keeps_its_last_two_checkpoints),
-          CASE(a_batch_holds_the_newest_checkpoint_of_each_piece))
+          CASE(a_batch_holds_the_newest_checkpoint_of_each_piece),
+          CASE(a_file_is_set_aside_for_damage_and_not_for_a_failure_to_read))
