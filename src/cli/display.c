@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/note.h"
 #include "base/quantity.h"
+#include "base/stop.h"
 #include "formats/json_line.h"
 #include "formats/result_text.h"
 #include "formats/results_file.h"
@@ -17,34 +18,63 @@ static const double FIRST_LOG_SECONDS = 10, LOG_SECONDS = 60;
 enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
 
 struct display display_for(const struct book *book, const char *directory, bool json) {
-    return (struct display){
-        book, directory, json, isatty(STDERR_FILENO), book->records.count, clock_now() + FIRST_LOG_SECONDS};
+    note_begin_queue();
+    return (struct display){.book = book,
+                            .directory = directory,
+                            .json = json,
+                            .on_terminal = isatty(STDERR_FILENO),
+                            .durable = book->records.count,
+                            .printed = book->records.count,
+                            .output = outlet_open(STDOUT_FILENO),
+                            .log_due = clock_now() + FIRST_LOG_SECONDS};
 }
 
-static bool print_records(const struct display *display, struct range records, struct error *error) {
-    note_live("");
-    for (size_t i = records.first; i < range_end(records); i++) {
-        const struct record *record = &display->book->records.items[i];
-        struct text line = {0};
-        if (record->task->named)
-            (display->json ? json_line_append : result_line_append)(&line, record->row);
-        fputs(text_string(&line), stdout);
-        text_clear(&line);
+// As many as the reader has room for.
+static bool print_records(struct display *display, struct error *error) {
+    struct outlet *output = &display->output;
+    bool ok = outlet_push(output);
+    while (ok && display->printed < display->durable && outlet_is_free(output)) {
+        const struct record *record = &display->book->records.items[display->printed++];
+        if (record->task->named) {
+            note_live("");
+            (display->json ? json_line_append : result_line_append)(&output->waiting, record->row);
+            ok = outlet_push(output);
+        }
     }
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           fail(error, "cannot write to standard output: %s", strerror(errno));
+    return ok || fail(error, "cannot write to standard output: %s", strerror(errno));
 }
 
-bool display_again(const struct display *display, struct error *error) {
-    return print_records(display, (struct range){0, display->shown}, error);
+void display_again(struct display *display) {
+    display->printed = 0;
+}
+
+static bool is_behind(const struct display *display) {
+    return display->printed < display->durable || display->output.waiting.length;
+}
+
+int display_finish(struct display *display, int status) {
+    struct error error;
+    bool ok = true;
+    while (ok && is_behind(display) && outlet_wait(&display->output, status == EXIT_STOPPED))
+        ok = print_records(display, &error);
+    if (!ok && status != EXIT_FAILURE) {
+        note("%s", error.text);
+        status = EXIT_FAILURE;
+    } else if (ok && is_behind(display)) {
+        note("stopped before all results were printed; they are in %s/results.jsonl", display->directory);
+        status = status == EXIT_SUCCESS ? EXIT_STOPPED : status;
+    }
+    outlet_close(&display->output);
+    note_end_queue(status == EXIT_STOPPED);
+    return status;
 }
 
 static bool show_records(void *context, size_t count, struct error *error) {
     struct display *display = context;
-    struct range fresh = {display->shown, count - display->shown};
-    display->shown = count;
-    return !fresh.count || (results_file_append(display->directory, display->book, fresh, error) &&
-                            print_records(display, fresh, error));
+    struct range fresh = {display->durable, count - display->durable};
+    display->durable = count;
+    return (!fresh.count || results_file_append(display->directory, display->book, fresh, error)) &&
+           print_records(display, error);
 }
 
 static void append_pace(struct text *line, const struct outlook *outlook) {

@@ -51,6 +51,32 @@ method:str number:str param:num seconds:num sigma:str stage:num status:str t_lev
     same "$(final .number) $(wc -l <primefleet.job/lock)" "M127 1"
 }
 
+# Starts a job with more results than a pipe holds, and a reader on descriptor 5 that takes none of them.
+start_unread() {
+    seq 1001 2 2999 >list.txt
+    mkfifo unread
+    start bash -c 'exec "$0" test -i list.txt --json &>unread' "$PRIMEFLEET"
+    exec 5<unread
+    eventually awk 'END { exit NR < 1000 }' primefleet.job/results.jsonl
+}
+
+@test "a job goes on while its output is not read, and prints it all in the end" {
+    start_unread
+    grep '^{' <&5 | cmp primefleet.job/results.jsonl
+    ends_with 0
+}
+
+@test "a job whose output is not read can be stopped" {
+    start_unread
+    kill -TERM "$job"
+    ends_with 75
+}
+
+@test "output that cannot be written is status 1" {
+    run -1 bash -c 'exec "$0" test M127 >/dev/full' "$PRIMEFLEET"
+    same "$(grep -c "cannot write to standard output" <<<"$output")" 1
+}
+
 @test "a terminal gets a live bar" {
     command -v script >/dev/null || skip "there is no script command"
     script -qc "'$PRIMEFLEET' test M756839 --time-limit 2" terminal.txt </dev/null || true
