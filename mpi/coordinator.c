@@ -101,8 +101,8 @@ bool coordinator_muster(struct coordinator *coordinator, const struct worker_set
 
 static void resume(const struct coordinator *coordinator, struct piece *piece, const struct offer *from) {
     struct error error;
-    struct blob *state = store_read_state(coordinator->store, from->ticket, &error);
-    if (state)
+    struct blob *state;
+    if (store_read_state(&state, coordinator->store, from->ticket, &error) == READ_OK)
         piece_resume(piece, &from->piece, state);
     else
         note("%s; that work starts again from its beginning", error.text);

@@ -75,10 +75,7 @@ static bool read_standard_input(struct reader *reader, struct error *error) {
     if (isatty(STDIN_FILENO))
         note("reading numbers from the terminal, one a line; end with Ctrl-D");
     reader->file = "standard input";
-    stop_at_once(true);
-    bool ok = number_list_read(stdin, reader->file, take_number, reader, error);
-    stop_at_once(false);
-    return ok;
+    return number_list_read(stdin, reader->file, take_number, reader, error);
 }
 
 static bool read_file(struct reader *reader, const char *path, struct error *error) {
@@ -112,12 +109,14 @@ bool input_read(struct candidates *candidates, const struct options *options, co
     *candidates = (struct candidates){0};
     struct reader reader = {.candidates = candidates, .options = options, .rules = rules};
     bool ok = true;
+    stop_at_once(true);
     FOR_EACH(operand, options->operands)
         ok = ok && number_list_split(*operand, 0, take_number, &reader, error);
     FOR_EACH(path, options->inputs)
         ok = ok && read_file(&reader, *path, error);
     if (!options->operands.count && !options->inputs.count)
         ok = read_standard_input(&reader, error);
+    stop_at_once(false);
     ok = ok && judge(&reader, error);
     map_clear(&reader.seen);
     return ok;

@@ -54,7 +54,7 @@ static size_t name_tasks(struct job *job) {
     return finished;
 }
 
-static bool recall_earlier_work(struct job *job, const struct display *display, size_t finished) {
+static void recall_earlier_work(struct job *job, struct display *display, size_t finished) {
     size_t left = job->scheduler.queue.count, saved = 0;
     FOR_EACH(task, job->scheduler.queue)
         saved += offers_next(&job->scheduler.offers, *task, NULL) ||
@@ -66,7 +66,8 @@ static bool recall_earlier_work(struct job *job, const struct display *display, 
     else if (finished || saved)
         note("resuming in %s: %zu finished, %zu part done, %zu not begun", job->directory, finished, saved,
              left - saved);
-    return (left && !display->json) || display_again(display, &job->error);
+    if (!left || display->json)
+        display_again(display);
 }
 
 static int report_ending(struct job *job) {
@@ -92,10 +93,10 @@ static int run_in_store(struct job *job) {
     job->scheduler = (struct scheduler){.book = &job->book, .keep_residues = save};
     size_t finished = name_tasks(job);
     store_offer(&job->store, &job->scheduler.offers);
-    struct display display = display_for(&job->book, job->directory, job->options->json);
-    if (!results_file_repair(job->directory, &job->book, &job->error) ||
-        !recall_earlier_work(job, &display, finished))
+    if (!results_file_repair(job->directory, &job->book, &job->error))
         return complain(EXIT_FAILURE, &job->error);
+    struct display display = display_for(&job->book, job->directory, job->options->json);
+    recall_earlier_work(job, &display, finished);
 
     if (job->scheduler.queue.count)
         display_devices(job->coordinator.profiles, job->coordinator.rank->post.ranks);
@@ -103,8 +104,8 @@ static int run_in_store(struct job *job) {
     coordinator_run(&job->coordinator, &job->scheduler, &job->store, &audience);
     int status = report_ending(job);
     if (save && !job->coordinator.store_broken && !save_file_write(save, &job->store, &job->error))
-        return complain(EXIT_FAILURE, &job->error);
-    return status;
+        status = complain(EXIT_FAILURE, &job->error);
+    return display_finish(&display, status);
 }
 
 static int lead(struct job *job, const struct input_rules *rules) {

@@ -29,7 +29,7 @@ struct source {
 
 struct export {
     const char *path;
-    const struct store *store;
+    struct store *store;
     LIST(struct series *) series;
     struct map series_by_name;
 };
@@ -141,8 +141,8 @@ static void write_line(FILE *stream, const struct export *export, const struct s
 
 static bool write_source(FILE *stream, const struct export *export, const struct series *series,
                          const struct source *source, struct error *error) {
-    struct blob *state = store_read_state(export->store, source->ticket, error);
-    if (!state)
+    struct blob *state;
+    if (store_read_state(&state, export->store, source->ticket, error) != READ_OK)
         return false;
     struct points points = points_in(state, source->piece->items.count);
     mpz_srcptr n = task_lineage(series->task)->cofactor;
@@ -195,7 +195,7 @@ static bool fill(FILE *stream, void *context, struct error *error) {
     return true;
 }
 
-bool save_file_write(const char *path, const struct store *store, struct error *error) {
+bool save_file_write(const char *path, struct store *store, struct error *error) {
     char *target = realpath(path, NULL); // so that a link stays a link
     struct export export = {.path = target ? target : path, .store = store};
     FOR_EACH(task, store->book->tasks)

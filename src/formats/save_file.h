@@ -8,4 +8,4 @@
 bool save_file_check(const char *path, const struct book *book, struct error *error);
 
 // Writes the finished curves of the tasks that the command names. The job's other lines stay.
-bool save_file_write(const char *path, const struct store *store, struct error *error);
+bool save_file_write(const char *path, struct store *store, struct error *error);
