@@ -28,7 +28,7 @@ LIBS := -pthread $(shell $(WITH_DEPS) pkg-config --silence-errors --libs $(PACKA
 NVIDIA := src/gpu/gpu.c src/gpu/driver.c src/gpu/compiler.c src/engines/fft.c
 GPU_ENGINES := src/gpu/cache.c src/gpu/program.c $(addprefix src/engines/,cards.c curves_gpu.c length_choice.c ring_cufft.c transform_tables.c)
 NO_GPU := src/engines/cards_absent.c
-COMMON := $(filter-out $(NVIDIA) $(GPU_ENGINES) $(NO_GPU),$(wildcard src/*/*.c mpi/*.c))
+COMMON := $(filter-out $(NVIDIA) $(GPU_ENGINES) $(NO_GPU),$(wildcard src/*/*.c src/*/*/*.c mpi/*.c))
 
 ifeq ($(CUDA),0)
 SOURCES := $(COMMON) $(NO_GPU)
@@ -75,4 +75,4 @@ clean:
 
 include tests/tests.mk
 
--include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d)
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*.d $(BUILD)/objects/*/*/*/*.d)

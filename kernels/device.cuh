@@ -19,6 +19,25 @@ DEVICE void *launch_shared_memory() {
     return launch_memory;
 }
 
+// A team is SIZE neighbouring threads of a warp, its lanes. All of a warp's threads that have not returned
+// must make these calls together.
+
+template <int SIZE> DEVICE u32 from_lane(u32 value, u32 lane) { // which counts modulo SIZE
+    return SIZE == 1 ? value : __shfl_sync(~0U, value, lane, SIZE);
+}
+
+// True if it holds in any lane of the team, and perhaps if it holds in another team.
+template <int SIZE> DEVICE bool in_any_lane(bool condition) {
+    return __any_sync(~0U, condition);
+}
+
+// The high limb of (high, low) << bits.
+DEVICE u32 shift_left(u32 low, u32 high, u32 bits) {
+    u32 r;
+    asm volatile("shf.l.wrap.b32 %0,%1,%2,%3;" : "=r"(r) : "r"(low), "r"(high), "r"(bits));
+    return r;
+}
+
 // Carry chains: a `first` sets the carry flag, a `next` uses and sets it, a `last` only uses it.
 
 DEVICE void add_first(u32 &r, u32 a, u32 b) {
@@ -39,6 +58,10 @@ DEVICE void subtract_first(u32 &r, u32 a, u32 b) {
 
 DEVICE void subtract_next(u32 &r, u32 a, u32 b) {
     asm volatile("subc.cc.u32 %0,%1,%2;" : "=r"(r) : "r"(a), "r"(b));
+}
+
+DEVICE void subtract_last(u32 &r) {
+    asm volatile("subc.u32 %0,%0,0;" : "+r"(r));
 }
 
 // (high, low) += a * b. The assembler fuses each pair into one wide multiply-add.

@@ -49,12 +49,22 @@ static void take_plea(struct coordinator *coordinator, const struct message *mes
     }
 }
 
-static void take_progress(struct handout *handout, const char *row, const struct audience *audience) {
-    handout->piece.position = row_count(row, "position");
-    handout->piece.length = row_count(row, "length");
-    handout->rate = row_real(row, "rate");
-    if (row_has(row, "res64"))
-        audience->milestone(audience->context, handout, row_label(row, "res64").chars);
+static void take_progress(struct coordinator *coordinator, const struct message *message,
+                          const struct audience *audience) {
+    const char *row = message->rows.chars;
+    const uint64_t last = row_count(row, "last"), position = row_count(row, "position"),
+                   length = row_count(row, "length");
+    const double rate = row_real(row, "rate");
+    for (uint64_t epoch = message->epoch; epoch <= last; epoch++) {
+        struct handout *handout = scheduler_handout(coordinator->scheduler, message->from, epoch);
+        if (!handout)
+            continue;
+        handout->piece.position = position;
+        handout->piece.length = length;
+        handout->rate = rate;
+        if (epoch == message->epoch && row_has(row, "res64"))
+            audience->milestone(audience->context, handout, row_label(row, "res64").chars);
+    }
 }
 
 static void take_outcome(struct coordinator *coordinator, struct handout *handout,
@@ -74,7 +84,8 @@ static void take_report(struct coordinator *coordinator, const struct audience *
     struct message *message = rank_poll(coordinator->rank);
     if (!message)
         return;
-    struct handout *handout = audience ? scheduler_handout(coordinator->scheduler, message->epoch) : NULL;
+    struct handout *handout =
+        audience ? scheduler_handout(coordinator->scheduler, message->from, message->epoch) : NULL;
     if (message->kind == MESSAGE_READY) {
         memcpy(&coordinator->profiles[message->from], message->blob->bytes, sizeof(struct profile));
         coordinator->ranks_ready++;
@@ -82,8 +93,8 @@ static void take_report(struct coordinator *coordinator, const struct audience *
         coordinator->ranks_stopped++;
     } else if (message->kind == MESSAGE_STOP_WANTED || message->kind == MESSAGE_FAILED) {
         take_plea(coordinator, message);
-    } else if (handout && message->kind == MESSAGE_PROGRESS) {
-        take_progress(handout, message->rows.chars, audience);
+    } else if (audience && message->kind == MESSAGE_PROGRESS) {
+        take_progress(coordinator, message, audience);
     } else if (handout && message->kind == MESSAGE_SAVED) {
         store_checkpoint(coordinator->store, message_piece(message));
     } else if (handout && message->kind == MESSAGE_FINISHED) {
@@ -99,13 +110,15 @@ bool coordinator_muster(struct coordinator *coordinator, const struct worker_set
     return !coordinator->halting;
 }
 
-static void resume(const struct coordinator *coordinator, struct piece *piece, const struct offer *from) {
+// After damage the work starts afresh. A state that is merely out of reach must not be given up.
+static void resume(struct coordinator *coordinator, struct piece *piece, const struct offer *from) {
     struct error error;
     struct blob *state;
-    if (store_read_state(&state, coordinator->store, from->ticket, &error) == READ_OK)
+    enum reading reading = store_read_state(&state, coordinator->store, from->ticket, &error);
+    if (reading == READ_OK)
         piece_resume(piece, &from->piece, state);
-    else
-        note("%s; that work starts again from its beginning", error.text);
+    else if (reading == READ_FAILED)
+        halt_on_failure(coordinator, &error);
     blob_release(state);
 }
 
@@ -116,12 +129,17 @@ static void send_order(void *context, enum order_kind kind, const struct handout
     struct coordinator *coordinator = context;
     if (coordinator->halting)
         return;
+    if (kind == ORDER_START) {
+        post_send(&coordinator->rank->post, handout->rank, message_new(MESSAGE_START, 0));
+        return;
+    }
     struct piece piece;
     piece_init_copy(&piece, &handout->piece);
     if (from)
         resume(coordinator, &piece, from);
-    post_send(&coordinator->rank->post, handout->rank,
-              message_with_piece(kinds[kind], handout->epoch, &piece));
+    if (!coordinator->halting)
+        post_send(&coordinator->rank->post, handout->rank,
+                  message_with_piece(kinds[kind], handout->epoch, &piece));
     piece_clear(&piece);
 }
 
@@ -139,8 +157,6 @@ static void tend_store(struct coordinator *coordinator, bool (*write)(struct sto
 
 void coordinator_run(struct coordinator *coordinator, struct scheduler *scheduler, struct store *store,
                      const struct audience *audience) {
-    scheduler->profiles = coordinator->profiles;
-    scheduler->ranks = coordinator->rank->post.ranks;
     scheduler->take_order = send_order;
     scheduler->context = coordinator;
     coordinator->scheduler = scheduler;

@@ -31,7 +31,7 @@ void coordinator_init(struct coordinator *coordinator, struct rank *rank);
 bool coordinator_muster(struct coordinator *coordinator, const struct worker_settings *settings);
 
 // Runs the scheduler's queue, and returns with all ranks halted and everything saved. The fields of the
-// scheduler that concern ranks and orders are set here.
+// scheduler that concern orders are set here.
 void coordinator_run(struct coordinator *coordinator, struct scheduler *scheduler, struct store *store,
                      const struct audience *audience);
 

@@ -6,6 +6,7 @@
 enum message_kind {
     // Orders, to a worker.
     MESSAGE_WORK,  // a piece, with its state if it has one
+    MESSAGE_START, // the unit is complete
     MESSAGE_AMEND, // the piece with a new number
     MESSAGE_CANCEL,
     MESSAGE_STOP,
@@ -13,7 +14,8 @@ enum message_kind {
 
     // Reports, to the coordinator.
     MESSAGE_READY,       // the blob is a struct profile
-    MESSAGE_PROGRESS,    // "position", "length" and "rate"; at a milestone also "res64"
+    MESSAGE_PROGRESS,    // "position", "length" and "rate" of the epochs up to "last"; at a milestone also
+                         // "res64"
     MESSAGE_SAVED,       // a piece with its state
     MESSAGE_FINISHED,    // a piece, with its state if that is to be kept; then the rows of its outcome
     MESSAGE_STOP_WANTED, // "reason"

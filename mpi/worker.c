@@ -11,6 +11,10 @@
 
 static const double REPORT_SECONDS = 0.2, IDLE_SECONDS = 3600;
 
+struct messages {
+    LIST(struct message *) list;
+};
+
 struct worker {
     struct worker_settings settings;
     int local_rank;
@@ -19,55 +23,91 @@ struct worker {
 
     pthread_mutex_t lock;           // guards the rest of this group
     bool stopping, away, abandoned; // `away` is in a step that nobody need wait for
-    struct message *last_state;     // to be sent if the thread is abandoned there
+    struct messages last_states;    // to be sent if the thread is abandoned there
 
     // The thread's own.
     struct device device;
-    LIST(struct message *) queue;
+    struct messages unit; // its work; NULL for what has been taken or cancelled
+    size_t taken;
+    bool unit_complete;
     struct driver driver;
-    uint64_t epoch; // of the driver's piece; 0 if it has none
+    LIST(uint64_t) epochs; // of the driver's pieces; 0 for one that has been cancelled
+    size_t wanted;         // how many have not
     double report_due;
     bool failed, noted_cpu;
 };
 
 static void report(struct worker *worker, struct message *message) {
-    if (message)
-        mailbox_put(worker->outbox, message);
+    mailbox_put(worker->outbox, message);
 }
 
-// NULL if the coordinator has the state already.
-static struct message *unwritten_state(const struct worker *worker) {
-    bool unwritten = worker->epoch && worker->driver.unwritten;
-    return unwritten ? message_with_piece(MESSAGE_SAVED, worker->epoch, &worker->driver.piece) : NULL;
+static void report_all(struct worker *worker, struct messages *messages) {
+    FOR_EACH(message, messages->list)
+        report(worker, *message);
+    free(messages->list.items);
+    *messages = (struct messages){0};
 }
 
-static void report_state(struct worker *worker) {
-    report(worker, unwritten_state(worker));
+static void discard_all(struct messages *messages) {
+    FOR_EACH(message, messages->list)
+        message_free(*message);
+    free(messages->list.items);
+    *messages = (struct messages){0};
+}
+
+// A message about each piece that is still wanted.
+static struct messages about_pieces(const struct worker *worker, enum message_kind kind) {
+    struct messages messages = {0};
+    for (size_t i = 0; i < worker->epochs.count; i++) {
+        if (!worker->epochs.items[i])
+            continue;
+        struct message *message =
+            message_with_piece(kind, worker->epochs.items[i], &worker->driver.pieces[i]);
+        const struct text *outcome = &worker->driver.outcomes[i];
+        text_append(&message->rows, text_string(outcome), outcome->length);
+        APPEND(messages.list, message);
+    }
+    return messages;
+}
+
+static struct messages unwritten_states(const struct worker *worker) {
+    return worker->driver.unwritten ? about_pieces(worker, MESSAGE_SAVED) : (struct messages){0};
+}
+
+static void report_states(struct worker *worker) {
+    struct messages states = unwritten_states(worker);
+    report_all(worker, &states);
     worker->driver.unwritten = false;
 }
 
 static void report_progress(struct worker *worker, bool milestone) {
     const struct driver *driver = &worker->driver;
-    struct message *message = message_new(MESSAGE_PROGRESS, worker->epoch);
+    uint64_t first = UINT64_MAX, last = 0;
+    FOR_EACH(epoch, worker->epochs) {
+        first = *epoch ? MIN(first, *epoch) : first;
+        last = MAX(last, *epoch);
+    }
+    struct message *message = message_new(MESSAGE_PROGRESS, first);
+    row_put_count(&message->rows, "last", last);
     row_put_count(&message->rows, "position", driver->position);
-    row_put_count(&message->rows, "length", driver->piece.length);
+    row_put_count(&message->rows, "length", driver->pieces->length);
     row_put(&message->rows, "rate", "%g", driver->rate);
     if (milestone)
-        row_put(&message->rows, "res64", "%016" PRIX64, state_res64(driver->piece.state));
+        row_put(&message->rows, "res64", "%016" PRIX64, state_res64(driver->pieces->state));
     report(worker, message);
     worker->report_due = clock_now() + REPORT_SECONDS;
 }
 
-static void drop_piece(struct worker *worker) {
-    if (worker->epoch)
+static void drop_pieces(struct worker *worker) {
+    if (worker->epochs.count)
         driver_clear(&worker->driver);
-    worker->epoch = 0;
+    worker->epochs.count = worker->wanted = 0;
 }
 
 static void report_failure(struct worker *worker, const struct error *error) {
-    report_state(worker);
+    report_states(worker);
     report(worker, message_with_reason(MESSAGE_FAILED, error->text));
-    drop_piece(worker);
+    drop_pieces(worker);
     worker->failed = true;
 }
 
@@ -76,7 +116,7 @@ static bool go_away(struct worker *worker) {
     pthread_mutex_lock(&worker->lock);
     bool away = worker->away = !worker->stopping;
     if (away)
-        worker->last_state = unwritten_state(worker);
+        worker->last_states = unwritten_states(worker);
     pthread_mutex_unlock(&worker->lock);
     return away;
 }
@@ -85,15 +125,14 @@ static void come_back(struct worker *worker) {
     pthread_mutex_lock(&worker->lock);
     bool abandoned = worker->abandoned;
     worker->away = false;
-    message_free(worker->last_state);
-    worker->last_state = NULL;
+    discard_all(&worker->last_states);
     pthread_mutex_unlock(&worker->lock);
     if (abandoned)
         pthread_exit(NULL);
 }
 
 static void note_cpu_once(struct worker *worker) {
-    const struct piece *piece = &worker->driver.piece;
+    const struct piece *piece = worker->driver.pieces;
     if (worker->device.gpu && !worker->noted_cpu && strcmp(piece->tally.device.chars, CPU_NAME) == 0) {
         note("the GPU's %s does not cover this number of %" PRIu64 " bits, so it runs on the CPU",
              piece->method->name, number_bits(&piece->number));
@@ -114,13 +153,12 @@ static void step(struct worker *worker) {
     if (event == DRIVER_FAILED) {
         report_failure(worker, &error);
     } else if (event == DRIVER_FINISHED) {
-        struct message *message = message_with_piece(MESSAGE_FINISHED, worker->epoch, &driver->piece);
-        text_append(&message->rows, text_string(&driver->outcome), driver->outcome.length);
-        report(worker, message);
-        drop_piece(worker);
+        struct messages outcomes = about_pieces(worker, MESSAGE_FINISHED);
+        report_all(worker, &outcomes);
+        drop_pieces(worker);
     } else {
         if (event == DRIVER_CHECKPOINT)
-            report_state(worker);
+            report_states(worker);
         if (event == DRIVER_MILESTONE || (!long_step && clock_now() >= worker->report_due)) {
             note_cpu_once(worker);
             report_progress(worker, event == DRIVER_MILESTONE);
@@ -128,40 +166,84 @@ static void step(struct worker *worker) {
     }
 }
 
-static void take_next_piece(struct worker *worker) {
-    struct message *work = worker->queue.items[0];
-    REMOVE(worker->queue, worker->queue.items);
-    driver_init(&worker->driver, &worker->device, message_piece(work), worker->settings.checkpoint_every);
-    worker->epoch = work->epoch;
+// Takes the next piece of the unit, and those after it that can join it.
+static void take_pieces(struct worker *worker) {
+    LIST(struct piece) pieces = {0};
+    for (; worker->taken < worker->unit.list.count; worker->taken++) {
+        struct message **work = &worker->unit.list.items[worker->taken];
+        if (!*work)
+            continue;
+        struct piece piece = message_piece(*work);
+        if (pieces.count && !pieces_join(pieces.items, &piece, &worker->device.profile)) {
+            piece_clear(&piece);
+            break;
+        }
+        APPEND(pieces, piece);
+        APPEND(worker->epochs, (*work)->epoch);
+        message_free(*work);
+        *work = NULL;
+    }
+    if (pieces.count)
+        driver_init(&worker->driver, &worker->device, pieces.items, pieces.count,
+                    worker->settings.checkpoint_every);
+    worker->wanted = pieces.count;
     worker->report_due = clock_now() + REPORT_SECONDS;
-    message_free(work);
+    free(pieces.items);
 }
 
-static void pause_piece(struct worker *worker) {
+static void pause_pieces(struct worker *worker) {
     struct error error;
-    if (worker->epoch && !driver_pause(&worker->driver, &error))
+    if (worker->wanted && !driver_pause(&worker->driver, &error))
         report_failure(worker, &error);
 }
 
-// A piece that is still queued is not amended: its old number is a multiple of the new, which is as good.
-static void obey(struct worker *worker, struct message *order) {
-    if (order->kind == MESSAGE_WORK) {
-        APPEND(worker->queue, order);
-        return;
+static void add_to_unit(struct worker *worker, struct message *work) {
+    if (worker->unit_complete) {
+        discard_all(&worker->unit);
+        worker->taken = 0;
+        worker->unit_complete = false;
     }
-    if (order->epoch == worker->epoch && order->kind == MESSAGE_CANCEL) {
-        drop_piece(worker);
-    } else if (order->epoch == worker->epoch) {
-        pause_piece(worker);
-        if (worker->epoch)
-            number_get(&worker->driver.piece.number, order->rows.chars);
-    }
-    for (size_t i = worker->queue.count; order->kind == MESSAGE_CANCEL && i--;) {
-        if (worker->queue.items[i]->epoch == order->epoch) {
-            message_free(worker->queue.items[i]);
-            REMOVE(worker->queue, &worker->queue.items[i]);
+    APPEND(worker->unit.list, work);
+}
+
+// A cancelled piece that shares a run goes on unreported, so that the others need not stop.
+static void cancel(struct worker *worker, uint64_t epoch) {
+    FOR_EACH(work, worker->unit.list) {
+        if (*work && (*work)->epoch == epoch) {
+            message_free(*work);
+            *work = NULL;
         }
     }
+    FOR_EACH(own, worker->epochs) {
+        if (*own == epoch) {
+            *own = 0;
+            worker->wanted--;
+        }
+    }
+    if (!worker->wanted)
+        drop_pieces(worker);
+}
+
+// Only a piece that runs alone is amended. For the others the old number, a multiple of the new, is as good.
+static void amend(struct worker *worker, const struct message *order) {
+    if (worker->epochs.count != 1 || *worker->epochs.items != order->epoch)
+        return;
+    pause_pieces(worker);
+    if (worker->wanted)
+        number_get(&worker->driver.pieces->number, order->rows.chars);
+}
+
+static void obey(struct worker *worker, struct message *order) {
+    if (order->kind == MESSAGE_WORK) {
+        add_to_unit(worker, order);
+        return;
+    }
+    if (order->kind == MESSAGE_START)
+        worker->unit_complete = true;
+    else if (order->kind == MESSAGE_CANCEL)
+        cancel(worker, order->epoch);
+    else
+        amend(worker, order);
     message_free(order);
 }
 
@@ -185,7 +267,8 @@ static void *run(void *argument) {
     struct worker *worker = argument;
     open_device(worker);
     for (;;) {
-        bool busy = !worker->failed && (worker->epoch || worker->queue.count);
+        bool busy = !worker->failed &&
+                    (worker->wanted || (worker->unit_complete && worker->taken < worker->unit.list.count));
         struct message *order = mailbox_take(&worker->inbox, busy ? 0 : IDLE_SECONDS);
         if (order && order->kind == MESSAGE_STOP) {
             message_free(order);
@@ -193,15 +276,15 @@ static void *run(void *argument) {
         }
         if (order)
             obey(worker, order);
-        else if (busy && !worker->epoch)
-            take_next_piece(worker);
+        else if (busy && !worker->wanted)
+            take_pieces(worker);
         else if (busy)
             step(worker);
     }
-    pause_piece(worker);
-    report_state(worker);
+    pause_pieces(worker);
+    report_states(worker);
     report(worker, message_new(MESSAGE_STOPPED, 0));
-    drop_piece(worker);
+    drop_pieces(worker);
     device_close(&worker->device);
     return NULL;
 }
@@ -228,8 +311,7 @@ void worker_deliver(struct worker *worker, struct message *order) {
     worker->stopping |= order->kind == MESSAGE_STOP;
     if (order->kind == MESSAGE_STOP && worker->away) {
         worker->abandoned = true;
-        report(worker, worker->last_state);
-        worker->last_state = NULL;
+        report_all(worker, &worker->last_states);
         report(worker, message_new(MESSAGE_STOPPED, 0));
         message_free(order);
     } else {
@@ -242,9 +324,8 @@ bool worker_end(struct worker *worker) {
     if (worker->abandoned)
         return false;
     pthread_join(worker->thread, NULL);
-    FOR_EACH(work, worker->queue)
-        message_free(*work);
-    free(worker->queue.items);
+    discard_all(&worker->unit);
+    free(worker->epochs.items);
     free(worker);
     return true;
 }

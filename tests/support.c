@@ -81,3 +81,8 @@ void remove_directory(char *path) {
     assert_int_equal(nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
     free(path);
 }
+
+bool test_is_long(void) {
+    const char *suite = getenv("TEST_SUITE");
+    return suite && strcmp(suite, "long") == 0;
+}

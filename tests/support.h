@@ -40,6 +40,9 @@ struct number number_of(const char *text);
 struct device *test_gpu(void);
 bool test_gpu_is_real(void);
 
+// Whether this is `make test-long`.
+bool test_is_long(void);
+
 // A new empty directory; to be given to remove_directory.
 char *make_directory(void);
 void remove_directory(char *path);

@@ -38,8 +38,8 @@ test-long: test-programs
 test-gpu: test-gpu-programs
 	@$(WITH_DEPS) tests/run gpu $(BUILD)
 
-C_FILES := $(wildcard src/*/*.c mpi/*.c tests/*.c tests/*/*.c)
-CODE_FILES := $(C_FILES) $(wildcard src/*/*.h mpi/*.h kernels/* tests/*.h tests/*/*.h tests/twin/*.cuh)
+C_FILES := $(wildcard src/*/*.c src/*/*/*.c mpi/*.c tests/*.c tests/*/*.c)
+CODE_FILES := $(C_FILES) $(wildcard src/*/*.h src/*/*/*.h mpi/*.h kernels/* tests/*.h tests/*/*.h tests/twin/*.cuh)
 SCRIPTS := $(wildcard .ci/run scripts/* slurm/* tests/run tests/*.bash tests/*/*.bash tests/*/*.bats)
 LINTED := $(if $(CUDA_LIBS),$(C_FILES),$(filter-out $(NVIDIA),$(C_FILES)))
 
@@ -54,8 +54,9 @@ lint/%.c: FORCE
 
 # The kernels are linted as the twin compiles them.
 lint/kernels: FORCE
-	@$(WITH_DEPS) clang-tidy --quiet kernels/*.cu -- -x c++ -std=c++17 -Itests/twin -Wall -Wextra -Wno-unused-function -fno-caret-diagnostics \
-	    -DLIMBS=5 -DBLOCKS=1 -DGROUP=4 -DSIGN=1
+	@for shape in '-DTEAM=1 -DMIXED=0' '-DTEAM=4 -DMIXED=1'; do \
+	    $(WITH_DEPS) clang-tidy --quiet kernels/*.cu -- -x c++ -std=c++17 -Itests/twin -Wall -Wextra -Wno-unused-function \
+	        -fno-caret-diagnostics $$shape -DLIMBS=5 -DBLOCKS=1 -DGROUP=4 -DSIGN=1 || exit; done
 
 format:
 	@$(WITH_DEPS) clang-format -i $(CODE_FILES)

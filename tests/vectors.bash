@@ -33,14 +33,14 @@ check_proth() {
 }
 
 ecm_rows() {
-    rows "$1" | awk "{ bits = \$1 ~ /\\^/ ? 1277 : 3.322 * length(\$1); steps = 1.44 * \$3 } $2"
+    rows "$1" | awk "{ bits = \$1 ~ /\\^/ ? 1277 : 3.322 * length(\$1); steps = 1.44 * \$3 + (NF > 4) * \$4 / 256 } $2"
 }
 
 check_ecm_residues() {
     local checked=0 number sigma b1 x
     while read -r number sigma b1 x; do
-        primefleet ecm "$number" --sigma "3:$sigma" --curves 1 --b1 "$b1" --b2 0 --save "$checked.txt" "${@:2}" </dev/null
-        same "$(residues "$checked.txt")" "$sigma $x"
+        primefleet ecm "$number" --sigma "$sigma" --curves 1 --b1 "$b1" --b2 0 --save "$checked.txt" "${@:2}" </dev/null
+        same "$(residues "$checked.txt")" "${sigma#*:} $x"
         ((++checked))
     done < <(ecm_rows ecm_stage1.tsv "$1")
     ((checked > 0))
@@ -54,7 +54,7 @@ check_ecm_factors() {
         same "$(final '"\(.sigma) \(.stage)"' "$checked.job")" "$sigma $stage"
         contains " $(final '.factors + [.cofactor] | sort_by(length, .) | join(" ")' "$checked.job") " " $primes "
         ((++checked))
-    done < <(ecm_rows ecm_factors.tsv "\$4 == 0 && $1")
+    done < <(ecm_rows ecm_factors.tsv "$1")
     ((checked > 0))
 }
 

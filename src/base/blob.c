@@ -27,13 +27,20 @@ size_t integer_width(uint64_t bits) {
     return CEIL_DIV(bits, 64) * 8;
 }
 
+_Static_assert(GMP_NUMB_BITS == 64 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "saved integers are limbs");
+
+mpz_srcptr integer_view(mpz_t view, const void *bytes, size_t width) {
+    return mpz_roinit_n(view, bytes, (mp_size_t)(width / sizeof(mp_limb_t)));
+}
+
 void integer_read(mpz_t value, const void *bytes, size_t width) {
-    mpz_import(value, width / 8, -1, 8, -1, 0, bytes);
+    mpz_t view;
+    mpz_set(value, integer_view(view, bytes, width));
 }
 
 void integer_write(void *bytes, size_t width, const mpz_t value) {
-    assert(mpz_sgn(value) >= 0 && mpz_size(value) * sizeof(mp_limb_t) <= width);
-    size_t words;
-    mpz_export(bytes, &words, -1, 8, -1, 0, value);
-    memset((uint8_t *)bytes + 8 * words, 0, width - 8 * words);
+    size_t size = mpz_size(value) * sizeof(mp_limb_t);
+    assert(mpz_sgn(value) >= 0 && size <= width);
+    memmove(bytes, mpz_limbs_read(value), size);
+    memset((uint8_t *)bytes + size, 0, width - size);
 }

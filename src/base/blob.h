@@ -22,4 +22,5 @@ void blob_release(struct blob *blob);
 // Saved integers are non-negative, least significant byte first, in a width that is a multiple of 8 bytes.
 size_t integer_width(uint64_t bits);
 void integer_read(mpz_t value, const void *bytes, size_t width);
-void integer_write(void *bytes, size_t width, const mpz_t value); // the value must fit
+mpz_srcptr integer_view(mpz_t view, const void *bytes, size_t width); // read-only, and not to be cleared
+void integer_write(void *bytes, size_t width, const mpz_t value);     // the value must fit

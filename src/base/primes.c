@@ -6,46 +6,54 @@
 
 #include "base/memory.h"
 
-// Multiplies every prime in [low, high], each to its largest power within `power_bound` and at least once.
-// Halving the interval keeps the two operands of each product about equally long.
-static void multiply_primes(mpz_t product, uint64_t low, uint64_t high, uint64_t power_bound,
-                            primesieve_iterator *primes, uint64_t *prime) {
+// Multiplies the primes up to `high`. Halving the interval keeps the two operands of each product about
+// equally long.
+static void multiply_primes(mpz_t product, uint64_t low, uint64_t high, primesieve_iterator *primes,
+                            uint64_t *prime) {
     if (high - low < 1024) {
         mpz_set_ui(product, 1);
-        for (; *prime <= high; *prime = primesieve_next_prime(primes)) {
-            uint64_t power = *prime;
-            while (power <= power_bound / *prime)
-                power *= *prime;
-            mpz_mul_ui(product, product, power);
-        }
+        for (; *prime <= high; *prime = primesieve_next_prime(primes))
+            mpz_mul_ui(product, product, *prime);
         return;
     }
     uint64_t middle = low + (high - low) / 2;
     mpz_t upper;
     mpz_init(upper);
-    multiply_primes(product, low, middle, power_bound, primes, prime);
-    multiply_primes(upper, middle + 1, high, power_bound, primes, prime);
+    multiply_primes(product, low, middle, primes, prime);
+    multiply_primes(upper, middle + 1, high, primes, prime);
     mpz_mul(product, product, upper);
     mpz_clear(upper);
 }
 
-static void product_between(mpz_t product, uint64_t low, uint64_t high, uint64_t power_bound) {
+void primes_product(mpz_t product, uint64_t low, uint64_t high) {
     primesieve_iterator primes;
     primesieve_init(&primes);
     primesieve_jump_to(&primes, low, high);
     uint64_t prime = primesieve_next_prime(&primes);
-    multiply_primes(product, MIN(low, high), high, power_bound, &primes, &prime);
+    multiply_primes(product, MIN(low, high), high, &primes, &prime);
     if (primes.is_error) // it ran out of memory, and the product would be short of primes
         abort();
     primesieve_free_iterator(&primes);
 }
 
-void primes_product(mpz_t product, uint64_t low, uint64_t high) {
-    product_between(product, low, high, 0);
+static uint64_t root_of(uint64_t value, unsigned degree) {
+    mpz_t root;
+    mpz_init_set_ui(root, value);
+    mpz_root(root, root, degree);
+    value = mpz_get_ui(root);
+    mpz_clear(root);
+    return value;
 }
 
-void primes_lcm(mpz_t lcm, uint64_t bound) {
-    product_between(lcm, 2, bound, bound);
+void primes_lcm_quotient(mpz_t quotient, uint64_t low, uint64_t high) {
+    mpz_t part;
+    mpz_init(part);
+    mpz_set_ui(quotient, 1);
+    for (unsigned degree = 63 - (unsigned)__builtin_clzll(high); degree > 0; degree--) {
+        primes_product(part, root_of(low, degree) + 1, root_of(high, degree));
+        mpz_mul(quotient, quotient, part);
+    }
+    mpz_clear(part);
 }
 
 uint64_t least_prime_factor(uint64_t n) {

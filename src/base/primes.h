@@ -7,8 +7,8 @@
 // The product of the primes in [low, high].
 void primes_product(mpz_t product, uint64_t low, uint64_t high);
 
-// lcm(1, ..., bound): every prime to its largest power within the bound.
-void primes_lcm(mpz_t lcm, uint64_t bound);
+// lcm(1, ..., high) / lcm(1, ..., low): a prime for each of its powers in (low, high].
+void primes_lcm_quotient(mpz_t quotient, uint64_t low, uint64_t high);
 
 // By trial division, so for n up to about 2^48. n must be at least 2.
 uint64_t least_prime_factor(uint64_t n);

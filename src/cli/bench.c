@@ -11,12 +11,12 @@
 #include "cli/display.h"
 #include "cli/table.h"
 #include "job/driver.h"
-#include "methods/ecm.h"
+#include "methods/ecm/ecm.h"
 
-static const uint64_t USUAL_SIZES[] = {248, 505, 641, 1017};
+static const uint64_t USUAL_SIZES[] = {248, 505, 641, 1017, 2040, 4089};
 static const char *const USUAL_TESTS[] = {"5*2^1282755+1", "M57885161", "M136279841"};
 static const double USUAL_SECONDS = 5, WARM_UP_SECONDS = 0.4;
-enum { PRIME_BITS = 512, WARM_UP_B1 = 1000000 };
+enum { PRIME_BITS = 512, FIRST_SIGMA = 2, WARM_UP_B1 = 1000000 };
 
 struct bench {
     const struct options *options;
@@ -37,18 +37,18 @@ static bool drive(struct bench *bench, struct driver *driver, double seconds) {
 static void start_driver(struct bench *bench, struct driver *driver, const struct piece *piece) {
     struct piece copy;
     piece_init_copy(&copy, piece);
-    driver_init(driver, &bench->device, copy, bench->options->worker.checkpoint_every);
+    driver_init(driver, &bench->device, &copy, 1, bench->options->worker.checkpoint_every);
 }
 
 // Adds the fields that all measurements have, and prints them or else the words.
 static void report(const struct bench *bench, const struct driver *driver, struct text *row, char *words) {
-    row_put(row, "method", "%s", driver->piece.method->name);
-    row_put_count(row, "bits", number_bits(&driver->piece.number));
-    row_put(row, "device", "%s", driver->piece.tally.device.chars);
+    row_put(row, "method", "%s", driver->pieces->method->name);
+    row_put_count(row, "bits", number_bits(&driver->pieces->number));
+    row_put(row, "device", "%s", driver->pieces->tally.device.chars);
     if (bench->options->json)
         print_json(row->chars);
     else
-        printf("%-6s%s, on %s\n", driver->piece.method->name, words, driver->piece.tally.device.chars);
+        printf("%-6s%s, on %s\n", driver->pieces->method->name, words, driver->pieces->tally.device.chars);
     fflush(stdout);
     text_clear(row);
     free(words);
@@ -70,57 +70,82 @@ static bool measure_test(struct bench *bench, const struct piece *piece, const c
         row_put(&row, "number", "%s", text);
         row_put(&row, "microseconds", "%.2f", microseconds);
         row_put_count(&row, "iterations", driver.position - before);
-        row_put_count(&row, "fft_length", driver.piece.transform_length);
+        row_put_count(&row, "fft_length", driver.pieces->transform_length);
         row_put(&row, "seconds", "%.3f", seconds);
-        char *length = format_string(" with %gK words", (double)driver.piece.transform_length / 1024);
+        char *length = format_string(" with %gK words", (double)driver.pieces->transform_length / 1024);
         report(bench, &driver, &row,
                format_string("%-16s%9.1f us an iteration%s", abbreviate(text).chars, microseconds,
-                             driver.piece.transform_length ? length : ""));
+                             driver.pieces->transform_length ? length : ""));
         free(length);
     }
     driver_clear(&driver);
     return ok;
 }
 
-// A short trial compiles the kernel, and gives the B1 at which the batch takes the time wanted.
-static bool choose_b1(struct bench *bench, struct piece *piece) {
-    struct driver driver;
-    start_driver(bench, &driver, piece);
-    bool ok = drive(bench, &driver, WARM_UP_SECONDS);
-    uint64_t asked = bench->options->request.parameters.b1;
+// Short trials compile the kernels, and give the B1 at which stage 1 takes the time wanted.
+static bool choose_bounds(struct bench *bench, struct piece *piece) {
+    const struct parameters *asked = &bench->options->request.parameters;
+    const struct parameters trials[] = {{.b1 = 2, .b2 = 3, .param = PARAM_GPU},
+                                        {.b1 = WARM_UP_B1, .param = PARAM_GPU}};
+    bool ok = true;
+    double rate = 0;
+    for (size_t i = asked->b2 ? 0 : 1; ok && i < COUNT_OF(trials); i++) {
+        struct driver driver;
+        piece->parameters = trials[i];
+        start_driver(bench, &driver, piece);
+        ok = drive(bench, &driver, trials[i].b2 ? INFINITY : WARM_UP_SECONDS);
+        rate = driver.rate;
+        driver_clear(&driver);
+    }
     piece->parameters.b1 =
-        asked ? asked : (uint64_t)fmax(100, 100 * round(driver.rate * bench->seconds * M_LN2 / 100));
-    driver_clear(&driver);
+        asked->b1 ? asked->b1 : (uint64_t)fmax(100, 100 * round(rate * bench->seconds * M_LN2 / 100));
+    piece->parameters.b2 = asked->b2 > piece->parameters.b1 ? asked->b2 : 0;
     return ok;
+}
+
+static void report_curves(const struct bench *bench, const struct driver *driver, double seconds,
+                          double stage2_seconds) {
+    const struct piece *piece = driver->pieces;
+    double rate = (double)piece->items.count * (double)ecm_stage1_length(piece) / seconds;
+    struct text row = {0}, words = {0};
+    row_put(&row, "steps_per_second", "%.0f", rate);
+    row_put_count(&row, "curves", piece->items.count);
+    row_put_count(&row, "b1", piece->parameters.b1);
+    row_put(&row, "seconds", "%.3f", seconds);
+    text_printf(&words,
+                "%5" PRIu64 " bits      %9.*f million steps a second with %" PRIu64 " curve%s at B1 %" PRIu64,
+                number_bits(&piece->number), rate < 1e8 ? 3 : 1, rate / 1e6, piece->items.count,
+                piece->items.count == 1 ? "" : "s", piece->parameters.b1);
+    if (piece->parameters.b2) {
+        row_put_count(&row, "b2", piece->parameters.b2);
+        row_put(&row, "stage2_seconds", "%.3f", stage2_seconds);
+        text_printf(&words, "; stage 2 to %" PRIu64 " takes %.0f%% as long", piece->parameters.b2,
+                    100 * stage2_seconds / seconds);
+    }
+    report(bench, driver, &row, words.chars);
 }
 
 static bool measure_curves(struct bench *bench, struct piece *piece) {
     uint64_t curves = bench->options->request.curves;
-    piece->parameters.b1 = WARM_UP_B1;
-    piece->items = (struct range){ECM_SIGMAS.first + 1,
+    piece->parameters = (struct parameters){.b1 = WARM_UP_B1, .param = PARAM_GPU};
+    piece->items = (struct range){FIRST_SIGMA,
                                   curves ? curves : METHOD_ECM.estimate(piece, &bench->device.profile).items};
-    if (!choose_b1(bench, piece))
+    if (!choose_bounds(bench, piece))
         return false;
     struct driver driver;
     start_driver(bench, &driver, piece);
-    double start = clock_now();
-    bool ok = drive(bench, &driver, INFINITY);
-    if (ok) {
-        double seconds = clock_now() - start,
-               rate = (double)piece->items.count * (double)driver.piece.length / seconds;
-        struct text row = {0};
-        row_put(&row, "steps_per_second", "%.0f", rate);
-        row_put_count(&row, "curves", piece->items.count);
-        row_put_count(&row, "b1", piece->parameters.b1);
-        row_put(&row, "seconds", "%.3f", seconds);
-        report(bench, &driver, &row,
-               format_string("%5" PRIu64 " bits      %9.*f million steps a second with %" PRIu64
-                             " curve%s at B1 %" PRIu64,
-                             number_bits(&piece->number), rate < 1e8 ? 3 : 1, rate / 1e6, piece->items.count,
-                             piece->items.count == 1 ? "" : "s", piece->parameters.b1));
+    double start = clock_now(), middle = 0;
+    enum driver_event event = DRIVER_WORKING;
+    while (event != DRIVER_FINISHED && event != DRIVER_FAILED) {
+        bool in_stage1 =
+            !piece->parameters.b2 || !driver.position || driver.position < ecm_stage1_length(driver.pieces);
+        event = driver_step(&driver, &bench->error);
+        middle = in_stage1 ? clock_now() : middle;
     }
+    if (event == DRIVER_FINISHED)
+        report_curves(bench, &driver, middle - start, clock_now() - middle);
     driver_clear(&driver);
-    return ok;
+    return event == DRIVER_FINISHED;
 }
 
 // A product of primes that are too large to be found, and the same one every time.
@@ -213,7 +238,7 @@ const struct command COMMAND_BENCH = {
         "test.\n"
         "With neither, it times a standard set. A ladder step is one bit of the multiplier on one curve.",
     .examples = "  primefleet bench\n"
-                "  primefleet bench --size 505 --b1 1e6\n"
+                "  primefleet bench --size 505 --b1 1e5 --b2 1e7\n"
                 "  primefleet bench M57885161 --device 1 --json\n",
     .bit = ON_BENCH,
     .run = run,

@@ -18,8 +18,8 @@ const struct command COMMAND_COMPILE = {
     .summary = "fill the kernel cache ahead of a job",
     .details = "Compiles the kernels into $PRIMEFLEET_CACHE, or else ~/.cache/primefleet, so that a job need "
                "not hold a\n"
-               "card while they compile. It needs no GPU. Without --size it takes every size, which is a few "
-               "minutes.",
+               "card while they compile. It needs no GPU. It takes all the transforms, and the ECM kernels "
+               "for each --size.",
     .examples = "  primefleet compile --arch 90\n"
                 "  primefleet compile --arch 80 --size 505,1017\n",
     .bit = ON_COMPILE,

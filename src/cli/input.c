@@ -8,6 +8,7 @@
 #include "base/expression.h"
 #include "base/file.h"
 #include "base/note.h"
+#include "cli/residues.h"
 #include "formats/number_list.h"
 
 enum { MOST_TASKS = 10000000 };
@@ -21,7 +22,9 @@ struct reader {
     uint64_t bad_lines, bad_operands;
 };
 
-static void candidate_clear(struct candidate *candidate) {
+void candidate_clear(struct candidate *candidate) {
+    seeds_free(candidate->request.seeds);
+    free(candidate->credits.list.items);
     number_clear(&candidate->number);
     free(candidate->text);
 }
@@ -58,7 +61,8 @@ static bool take_number(void *context, const char *text, uint64_t line, struct e
     struct reader *reader = context;
     struct candidate candidate = {.text = format_string("%s", text), .request = reader->options->request};
     number_init(&candidate.number);
-    bool good = expression_parse(&candidate.number, text, reader->rules->most_bits, error) &&
+    bool good = (!reader->rules->takes_credits || credits_strip(&candidate.credits, candidate.text, error)) &&
+                expression_parse(&candidate.number, candidate.text, reader->rules->most_bits, error) &&
                 (!reader->rules->admit || reader->rules->admit(&candidate, error));
     if (!good)
         list_bad(reader, text, line, error);
@@ -71,22 +75,19 @@ static bool take_number(void *context, const char *text, uint64_t line, struct e
                 MOST_TASKS);
 }
 
-static bool read_standard_input(struct reader *reader, struct error *error) {
-    if (isatty(STDIN_FILENO))
-        note("reading numbers from the terminal, one a line; end with Ctrl-D");
-    reader->file = "standard input";
-    return number_list_read(stdin, reader->file, take_number, reader, error);
-}
-
 static bool read_file(struct reader *reader, const char *path, struct error *error) {
-    if (strcmp(path, "-") == 0)
-        return read_standard_input(reader, error);
-    FILE *stream = fopen(path, "rbe");
+    bool standard = strcmp(path, "-") == 0;
+    FILE *stream = standard ? stdin : fopen(path, "rbe");
     if (!stream)
         return fail(error, "cannot read %s: %s", path, strerror(errno));
-    reader->file = path;
-    bool ok = number_list_read(stream, path, take_number, reader, error);
-    fclose(stream);
+    if (standard && isatty(STDIN_FILENO))
+        note("reading numbers from the terminal, one a line; end with Ctrl-D");
+    reader->file = standard ? "standard input" : path;
+    bool ok = reader->options->resume ? residues_read(reader->candidates, stream, reader->file,
+                                                      reader->options, &reader->bad_lines, error)
+                                      : number_list_read(stream, reader->file, take_number, reader, error);
+    if (!standard)
+        fclose(stream);
     return ok;
 }
 
@@ -100,7 +101,8 @@ static bool judge(const struct reader *reader, struct error *error) {
                     reader->bad_lines, plural);
     if (reader->bad_lines)
         note("skipping %" PRIu64 " bad line%s", reader->bad_lines, plural);
-    return reader->seen.count ||
+    return reader->seen.count || reader->candidates->list.count ||
+           (reader->options->resume && !reader->bad_lines) ||
            fail(error, "there is no number to work on; give one, or a file of them with -i");
 }
 
@@ -115,7 +117,7 @@ bool input_read(struct candidates *candidates, const struct options *options, co
     FOR_EACH(path, options->inputs)
         ok = ok && read_file(&reader, *path, error);
     if (!options->operands.count && !options->inputs.count)
-        ok = read_standard_input(&reader, error);
+        ok = read_file(&reader, options->resume ? options->resume : "-", error);
     stop_at_once(false);
     ok = ok && judge(&reader, error);
     map_clear(&reader.seen);

@@ -6,7 +6,8 @@
 struct candidate {
     char *text;
     struct number number;
-    struct request request;
+    struct request request; // with its seeds, if any
+    struct credits credits;
 };
 
 struct candidates {
@@ -16,6 +17,7 @@ struct candidates {
 // What a command accepts.
 struct input_rules {
     uint64_t most_bits;
+    bool takes_credits; // after a number on its line
     // Optional: completes the request for one number, or refuses the number.
     bool (*admit)(struct candidate *candidate, struct error *error);
 };
@@ -24,4 +26,5 @@ struct input_rules {
 // in a file under --skip-bad. Clear the candidates even after a failure.
 bool input_read(struct candidates *candidates, const struct options *options, const struct input_rules *rules,
                 struct error *error);
+void candidate_clear(struct candidate *candidate);
 void candidates_clear(struct candidates *candidates);

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "base/quantity.h"
-#include "methods/ecm.h"
+#include "methods/ecm/ecm.h"
 
 enum {
     ON_WORK = ON_ECM | ON_TEST,
@@ -41,9 +41,17 @@ READER(read_save) {
     return *value || fail(error, "the name is empty");
 }
 
+READER(read_resume) {
+    bool first = !options->resume;
+    options->resume = value;
+    return (*value && first) || fail(error, "give it one file; several can be joined with cat");
+}
+
 READER(read_format) {
-    options->json = strcmp(value, "json") == 0;
-    return options->json || strcmp(value, "table") == 0 || fail(error, "the formats are table and json");
+    options->json |= strcmp(value, "json") == 0;
+    options->remaining = strcmp(value, "remaining") == 0;
+    return options->remaining || strcmp(value, "json") == 0 || strcmp(value, "table") == 0 ||
+           fail(error, "the formats are table, json and remaining");
 }
 
 READER(read_device) {
@@ -95,22 +103,45 @@ READER(read_b1) {
 }
 
 READER(read_b2) {
-    uint64_t *b2 = &options->request.parameters.b2;
-    return parse_count(b2, value, error) &&
-           (*b2 == 0 ||
-            fail(error,
-                 "this version runs stage 1 alone; use --save, and give the file to GMP-ECM's -resume"));
+    options->request.choose_b2 = false;
+    return parse_within(&options->request.parameters.b2, value, 0, ECM_MOST_B2, error);
 }
 
 READER(read_curves) {
-    return parse_within(&options->request.curves, value, 1, ECM_SIGMAS.count, error);
+    return parse_within(&options->request.curves, value, 1, ecm_random_sigmas(PARAM_SUYAMA).count, error);
 }
 
+static bool set_param(struct options *options, const char *value, size_t length, struct error *error) {
+    if (length != 1 || *value < '0' || *value > '0' + PARAM_GPU)
+        return fail(error, "the parametrizations are 0, 1, 2 and 3");
+    uint64_t *param = &options->request.parameters.param, given = (uint64_t)(*value - '0');
+    if (options->has_param && *param != given)
+        return fail(error, "another option names another parametrization");
+    *param = given;
+    return options->has_param = true;
+}
+
+READER(read_param) {
+    return set_param(options, value, strlen(value), error);
+}
+
+// A sigma may take all 64 bits, which a count may not.
 READER(read_sigma) {
-    if (strchr(value, ':') && strncmp(value, "3:", 2) != 0)
-        return fail(error, "this version has parametrization 3 alone");
-    return parse_within(&options->request.sigma, strchr(value, ':') ? value + 2 : value, ECM_SIGMAS.first,
-                        range_end(ECM_SIGMAS) - 1, error);
+    const char *colon = strchr(value, ':'), *digits = colon ? colon + 1 : value;
+    if (colon && !set_param(options, value, (size_t)(colon - value), error))
+        return false;
+    if (!*digits || digits[strspn(digits, "0123456789")])
+        return parse_within(&options->request.sigma, digits, 1, INT64_MAX, error);
+    options->request.sigma = strtoull(digits, NULL, 10);
+    return options->request.sigma || fail(error, "it must be at least 1");
+}
+
+READER(read_digits) {
+    return parse_t_level(&options->request.digits, value, error);
+}
+
+READER(read_done) {
+    return credits_add(&options->credits, value, error);
 }
 
 READER(read_test_method) {
@@ -154,15 +185,21 @@ static const struct option_row {
     char letter;
 } OPTIONS[] = {
 #define FLAG(member) .flag = offsetof(struct options, member)
-    {"b1", "B", ON_ECM, "the stage 1 bound, such as 11e6 or 11M", .read = read_b1},
+    {"digits", "D", ON_ECM, "go on until factors of D digits are searched for (t-level D)",
+     .read = read_digits},
+    {"done", "WORK", ON_ECM, "count work done elsewhere: t50, CURVES@B1 or CURVES@B1,B2", .read = read_done},
+    {"b1", "B", ON_ECM, "the stage 1 bound, such as 11e6 or 11M (default: rising bounds)", .read = read_b1},
     {"b1", "B", ON_BENCH, "the stage 1 bound (default: what fills the duration)", .read = read_b1},
-    {"b2", "0", ON_ECM, "stage 1 alone, which is the default", .read = read_b2},
-    {"curves", "N", ON_ECM, "curves a number, in all, at this bound (default: what suits it)",
+    {"b2", "B", ON_ECM, "the stage 2 bound; 0 for none (default: the best for the device)", .read = read_b2},
+    {"b2", "B", ON_BENCH, "also time a stage 2 to this bound", .read = read_b2},
+    {"curves", "N", ON_ECM, "curves a number, in all, at these bounds (default: what suits them)",
      .read = read_curves},
     {"curves", "N", ON_BENCH, "curves in the batch (default: what fills the device)", .read = read_curves},
-    {"sigma", "S", ON_ECM, "exactly the curves S, S+1, ... (default: random ones)", .read = read_sigma},
+    {"sigma", "[P:]S", ON_ECM, "exactly the curves S, S+1, ... (default: random ones)", .read = read_sigma},
+    {"param", "P", ON_ECM, "GMP-ECM's parametrization, 0 to 3 (default 3, the fastest)", .read = read_param},
     {"one", NULL, ON_ECM, "leave a number at its first factor", FLAG(request.one)},
-    {"save", "FILE", ON_ECM, "write the residues as GMP-ECM save lines", .read = read_save},
+    {"save", "FILE", ON_ECM, "write stage 1's residues as GMP-ECM save lines", .read = read_save},
+    {"resume", "FILE", ON_ECM, "go on from the residues of GMP-ECM or Prime95 in FILE", .read = read_resume},
     {"method", "M", ON_TEST, "ll or proth (default: the one for the number's form)",
      .read = read_test_method},
     {"method", "M", ON_BENCH, "only ecm, ll or proth", .read = read_bench_method},
@@ -184,7 +221,9 @@ static const struct option_row {
     {"checkpoint-every", "T", ON_WORK, "how often work in flight is saved (default 5m)",
      .read = read_checkpoint_every},
     {"time-limit", "T", ON_WORK, "save and stop after T, such as 90s, 10m or 2h", .read = read_time_limit},
-    {"format", "F", ON_RESULTS, "table (the default) or json", .read = read_format},
+    {"dry-run", NULL, ON_WORK, "print the plan, its memory and its time; write nothing", FLAG(dry_run)},
+    {"format", "F", ON_RESULTS, "table (the default), json, or remaining: what is left to do",
+     .read = read_format},
     {"json", NULL, ON_ALL, "print JSON, one object a line", FLAG(json)},
     {"help", NULL, ON_ALL, "show this help", FLAG(help), .letter = 'h'},
 };
@@ -217,7 +256,8 @@ static bool take_option(struct options *options, const struct option_row *row, c
 
 bool options_parse(struct options *options, enum command_bit command, int argc, char **argv,
                    struct error *error) {
-    *options = (struct options){.worker.checkpoint_every = DEFAULT_CHECKPOINT_SECONDS};
+    *options = (struct options){.worker.checkpoint_every = DEFAULT_CHECKPOINT_SECONDS,
+                                .request.choose_b2 = command == ON_ECM};
     struct option table[COUNT_OF(OPTIONS) + 1] = {0}, *end = table;
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
         if (OPTIONS[i].commands & command)
@@ -252,6 +292,7 @@ void options_clear(struct options *options) {
     free(options->inputs.items);
     free(options->directories.items);
     free(options->sizes.items);
+    free(options->credits.list.items);
 }
 
 void options_print_help(enum command_bit command) {

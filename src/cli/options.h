@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/stop.h"
+#include "formats/credit_text.h"
 #include "job/task.h"
 #include "mpi/worker.h"
 
@@ -19,12 +20,14 @@ enum command_bit {
 // The strings point into argv. Zero stands for an option that was not given, unless it has a default.
 struct options {
     LIST(const char *) operands, inputs, directories;
-    bool help, json, skip_bad;
+    bool help, json, remaining, skip_bad, dry_run;
     struct worker_settings worker;
     double time_limit;
     uint64_t shard, shards;
     struct request request;
-    const char *save;
+    struct credits credits;
+    const char *save, *resume;
+    bool has_param;
 
     LIST(uint64_t) sizes;
     double duration;

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "base/row.h"
 #include "cli/commands.h"
 #include "cli/reading.h"
@@ -18,10 +20,64 @@ static void print_table(const struct book *book) {
     table_print(&table);
 }
 
+static void print_survivor(const char *number, const struct lineage *lineage, bool json) {
+    struct text row = {0};
+    row_put(&row, "number", "%s", number);
+    if (lineage)
+        row_put(&row, "t_level", "%.1f", lineage_t_level(lineage));
+    if (json)
+        print_json(row.chars);
+    else
+        puts(number);
+    text_clear(&row);
+}
+
+// Returns whether the key was new to the map.
+static bool is_first(struct map *seen, struct key key) {
+    bool first = !map_get(seen, key);
+    map_put(seen, key, seen);
+    return first;
+}
+
+// A factor can be composite too, if its curve would not split it.
+static void print_composites(const struct task *task, struct map *seen, bool json) {
+    const struct lineage *lineage = task_lineage(task);
+    struct factors factors;
+    lineage_init_factors(&factors, lineage, &task->number);
+    for (size_t i = 0; i <= factors.list.count; i++) {
+        mpz_srcptr part = factors_part(&factors, i);
+        bool known = part == factors.cofactor && lineage->primality != PRIMALITY_UNKNOWN;
+        if (is_first(seen, integer_key(part)) &&
+            (known ? lineage->primality : primality_of(part)) == PRIMALITY_COMPOSITE) {
+            char *digits = mpz_get_str(NULL, 10, part);
+            print_survivor(digits, part == factors.cofactor ? lineage : NULL, json);
+            free(digits);
+        }
+    }
+    factors_clear(&factors);
+}
+
+static void print_remaining(const struct book *book, bool json) {
+    struct map composites = {0}, candidates = {0};
+    FOR_EACH(record, book->records) // one that has its verdict, or a factor, is no candidate
+        if (!row_is(record->row, "status", "interim"))
+            is_first(&candidates, number_key(&record->task->number));
+    FOR_EACH(task, book->tasks) {
+        if ((*task)->sweep)
+            print_composites(*task, &composites, json);
+        else if (is_first(&candidates, number_key(&(*task)->number)))
+            print_survivor((*task)->text, NULL, json);
+    }
+    map_clear(&composites);
+    map_clear(&candidates);
+}
+
 static int run(const struct options *options) {
     struct book book = {0};
     int status = read_directories(&book, NULL, options);
-    if (status == EXIT_SUCCESS && options->json) {
+    if (status == EXIT_SUCCESS && options->remaining) {
+        print_remaining(&book, options->json);
+    } else if (status == EXIT_SUCCESS && options->json) {
         FOR_EACH(record, book.records)
             print_json(record->row);
     } else if (status == EXIT_SUCCESS) {
@@ -38,7 +94,8 @@ const struct command COMMAND_RESULTS = {
     .details =
         "Lists a record for each task that has ended and for each factor found. The job may be running.",
     .examples = "  primefleet results\n"
-                "  primefleet results --format json sweep.job/*\n",
+                "  primefleet results --format json sweep.job/*\n"
+                "  primefleet results --format remaining > survivors.txt\n",
     .bit = ON_RESULTS,
     .run = run,
 };

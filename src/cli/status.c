@@ -23,22 +23,39 @@ static double put_test(struct text *row, const struct task *task, const struct o
     return (double)position / (double)MAX(length, 1);
 }
 
-static double put_sweep(struct text *row, const struct task *task, const struct offers *offers) {
-    struct ranges counted = {0};
-    ranges_add_all(&counted, task_sigmas_done(task));
-    uint64_t done = task_curves_among(task, &counted), before = done;
-    double curves = (double)done;
+// The curves of the present stint that are saved in mid-curve, and what they amount to.
+static uint64_t curves_saved(double *effort, const struct task *task, const struct offers *offers) {
+    struct ranges open = stint_open_sigmas(task, task_stint(task));
+    uint64_t curves = 0;
     for (const struct offer *saved = NULL; (saved = offers_next(offers, task, saved));) {
-        ranges_add(&counted, saved->piece.items);
-        uint64_t after = task_curves_among(task, &counted);
-        curves += (double)(after - before) * (double)saved->piece.position / (double)saved->piece.length;
-        before = after;
+        for (struct range sigmas; (sigmas = ranges_first_in(&open, saved->piece.items)).count;) {
+            ranges_remove(&open, sigmas);
+            curves += sigmas.count;
+            *effort += (double)sigmas.count * (double)saved->piece.position / (double)saved->piece.length;
+        }
     }
-    ranges_clear(&counted);
+    ranges_clear(&open);
+    return curves;
+}
+
+// With a t-level to reach, the share is that of the finds expected at it.
+static double put_sweep(struct text *row, const struct task *task, const struct offers *offers) {
+    const struct stint *stint = task_stint(task);
+    double goal = task->sweep->asked.digits, effort = 0;
     outcome_put_standing(row, task);
-    row_put(row, "curves_saved", "%" PRIu64, before - done);
-    row_put_count(row, "total_curves", task->sweep->curves);
-    return task->last_record ? 1 : MIN(curves / (double)task->sweep->curves, 1);
+    row_put(row, "curves_saved", "%" PRIu64, stint ? curves_saved(&effort, task, offers) : 0);
+    row_put(row, "total_curves", "%" PRIu64, stint ? stint->curves : task->sweep->asked.curves);
+    if (goal > 0)
+        row_put(row, "digits", "%g", goal);
+    if (task->last_record || !stint)
+        return task->last_record != NULL;
+    if (!(goal > 0))
+        return MIN(((double)stint_curves_done(task, stint) + effort) / (double)stint->curves, 1);
+    struct works works = lineage_works(task_lineage(task));
+    APPEND(works.list, (struct work){stint->bounds, effort});
+    double finds = ecm_expected_finds(&works, goal);
+    free(works.list.items);
+    return MIN(finds, 1);
 }
 
 static struct text task_row(const struct task *task, const struct offers *offers) {
@@ -59,8 +76,8 @@ static void add_to_table(struct table *table, const struct task *task, const cha
     result_details_append(&details, task->last_record ? task->last_record : row);
     const char *separator = details.length ? "; " : "";
     if (!task->last_record && task->sweep)
-        text_printf(&details, "%s%" PRIu64 " saved in mid-curve, %" PRIu64 " asked for", separator,
-                    row_count(row, "curves_saved"), task->sweep->curves);
+        text_printf(&details, "%s%" PRIu64 " saved in mid-curve, %" PRIu64 " wanted at these bounds",
+                    separator, row_count(row, "curves_saved"), row_count(row, "total_curves"));
     else if (!task->last_record)
         text_printf(&details, "iteration %" PRIu64 " of %" PRIu64, row_count(row, "iterations"),
                     row_count(row, "total_iterations"));

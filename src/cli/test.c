@@ -40,7 +40,7 @@ static bool admit(struct candidate *candidate, struct error *error) {
 }
 
 static int run(const struct options *options) {
-    work(options, &(struct input_rules){NUMBER_MOST_BITS, admit});
+    work(options, &(struct input_rules){.most_bits = NUMBER_MOST_BITS, .admit = admit});
 }
 
 const struct command COMMAND_TEST = {

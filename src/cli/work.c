@@ -4,6 +4,7 @@
 #include "base/quantity.h"
 #include "cli/commands.h"
 #include "cli/display.h"
+#include "cli/dry_run.h"
 #include "formats/results_file.h"
 #include "formats/save_file.h"
 
@@ -38,27 +39,55 @@ static bool check_memory(struct job *job) {
     return true;
 }
 
+static int by_size(const void *a, const void *b) {
+    const struct task *first = *(struct task *const *)a, *second = *(struct task *const *)b;
+    return COMPARE(mpz_sizeinbase(task_lineage(first)->cofactor, 2),
+                   mpz_sizeinbase(task_lineage(second)->cofactor, 2));
+}
+
+static struct task *name_task(struct job *job, struct candidate *candidate) {
+    struct task *task = book_ask(&job->book, candidate->text, &candidate->number, &candidate->request,
+                                 key_word(key_random()));
+    task->named = true;
+    if (task->sweep) {
+        task->sweep->asked.seeds = candidate->request.seeds;
+        candidate->request.seeds = NULL;
+        FOR_EACH(credit, job->options->credits.list)
+            book_credit(&job->book, task, *credit);
+        FOR_EACH(credit, candidate->credits.list)
+            book_credit(&job->book, task, *credit);
+    }
+    return task;
+}
+
 // Enters the tasks and queues those that are not finished. Returns how many are.
 static size_t name_tasks(struct job *job) {
+    struct scheduler *scheduler = &job->scheduler;
+    *scheduler = (struct scheduler){.book = &job->book,
+                                    .profiles = job->coordinator.profiles,
+                                    .ranks = job->coordinator.rank->post.ranks,
+                                    .keep_residues = job->options->save};
     size_t finished = 0;
     FOR_EACH(candidate, job->candidates.list) {
-        struct task *task = book_ask(&job->book, candidate->text, &candidate->number, &candidate->request,
-                                     key_word(key_random()));
-        task->named = true;
+        struct task *task = name_task(job, candidate);
         if (task->last_record)
             finished++;
         else
-            APPEND(job->scheduler.queue, task);
+            APPEND(scheduler->queue.list, task);
     }
     candidates_clear(&job->candidates);
+    // Numbers of like size share a card's batches best.
+    if (job->options->request.method == &METHOD_ECM && scheduler->profiles->has_gpu)
+        SORT(scheduler->queue.list, by_size);
+    store_offer(&job->store, &scheduler->offers);
     return finished;
 }
 
 static void recall_earlier_work(struct job *job, struct display *display, size_t finished) {
-    size_t left = job->scheduler.queue.count, saved = 0;
-    FOR_EACH(task, job->scheduler.queue)
+    size_t left = job->scheduler.queue.list.count, saved = 0;
+    FOR_EACH(task, job->scheduler.queue.list)
         saved += offers_next(&job->scheduler.offers, *task, NULL) ||
-                 ((*task)->sweep && task_curves_among(*task, task_sigmas_done(*task)));
+                 ((*task)->sweep && task_stint(*task) && stint_curves_done(*task, task_stint(*task)));
     if (!left && finished)
         note("nothing is left to do in %s; these are the earlier results", job->directory);
     else if (!left)
@@ -90,15 +119,13 @@ static int run_in_store(struct job *job) {
     const char *save = job->options->save;
     if (save && !save_file_check(save, &job->book, &job->error))
         return complain(EXIT_USAGE, &job->error);
-    job->scheduler = (struct scheduler){.book = &job->book, .keep_residues = save};
     size_t finished = name_tasks(job);
-    store_offer(&job->store, &job->scheduler.offers);
     if (!results_file_repair(job->directory, &job->book, &job->error))
         return complain(EXIT_FAILURE, &job->error);
     struct display display = display_for(&job->book, job->directory, job->options->json);
     recall_earlier_work(job, &display, finished);
 
-    if (job->scheduler.queue.count)
+    if (job->scheduler.queue.list.count)
         display_devices(job->coordinator.profiles, job->coordinator.rank->post.ranks);
     struct audience audience = display_audience(&display);
     coordinator_run(&job->coordinator, &job->scheduler, &job->store, &audience);
@@ -108,6 +135,19 @@ static int run_in_store(struct job *job) {
     return display_finish(&display, status);
 }
 
+static int preview(struct job *job) {
+    const char *save = job->options->save;
+    bool ok = store_open_to_read(&job->store, job->directory, &job->book, &job->error);
+    bool usable = ok && (!save || save_file_check(save, &job->book, &job->error));
+    if (usable) {
+        name_tasks(job);
+        display_devices(job->coordinator.profiles, job->coordinator.rank->post.ranks);
+        dry_run(&job->scheduler, job->options->json);
+    }
+    store_close(&job->store);
+    return usable ? EXIT_SUCCESS : complain(ok ? EXIT_USAGE : EXIT_FAILURE, &job->error);
+}
+
 static int lead(struct job *job, const struct input_rules *rules) {
     if (!input_read(&job->candidates, job->options, rules, &job->error))
         return complain(EXIT_USAGE, &job->error);
@@ -115,6 +155,8 @@ static int lead(struct job *job, const struct input_rules *rules) {
         return report_ending(job);
     if (!check_memory(job))
         return complain(EXIT_USAGE, &job->error);
+    if (job->options->dry_run)
+        return preview(job);
     int status = store_open(&job->store, job->directory, &job->book, &job->error)
                      ? run_in_store(job)
                      : complain(EXIT_FAILURE, &job->error);

@@ -1,7 +1,6 @@
 #include "engines/cards.h"
 
 #include "engines/curves_gpu.h"
-#include "engines/ladder_shape.h"
 #include "engines/length_choice.h"
 #include "engines/transform_layout.h"
 #include "gpu/compiler.h"
@@ -20,10 +19,11 @@ static struct ring *open_ring(struct device *device, const struct ring_request *
                                            : ring_gmp_open(request);
 }
 
-static struct curves *open_curves(struct device *device, const mpz_t n, struct range sigmas,
+static struct curves *open_curves(struct device *device, const struct curves_request *request,
                                   struct error *error) {
-    return ladder_limbs(mpz_sizeinbase(n, 2)) ? curves_gpu_open(device, n, sigmas, error)
-                                              : curves_gmp_open(n, sigmas);
+    struct curves_shape shape = shape_for(&device->profile.card, request_bits(request),
+                                          request_curves(request), request->group_count > 1);
+    return curves_gpu_open(device, request, shape, error);
 }
 
 static void close_card(struct device *device) {
@@ -50,14 +50,20 @@ static bool compile(struct program program, int architecture, struct error *erro
     return ok;
 }
 
+static bool compile_shape(struct curves_shape shape, int architecture, struct error *error) {
+    return !shape.limbs || (compile(shape_program(shape, true), architecture, error) &&
+                            compile(shape_program(shape, false), architecture, error));
+}
+
 bool cards_compile(int architecture, const uint64_t *sizes, size_t count, struct error *error) {
     bool ok = true;
     for (unsigned group = LEAST_GROUP; ok && group <= MOST_GROUP; group *= 2)
         ok = compile(transform_program(group, -1), architecture, error) &&
              compile(transform_program(group, +1), architecture, error);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = !ladder_limbs(sizes[i]) || compile(ladder_program(ladder_limbs(sizes[i])), architecture, error);
-    for (unsigned limbs = ladder_limbs(1); ok && !count && limbs <= LADDER_MOST_LIMBS; limbs++)
-        ok = compile(ladder_program(limbs), architecture, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = compile_shape(shape_with_team(sizes[i], 1, false), architecture, error);
+        for (unsigned team = 1; ok && team <= WARP; team *= 2)
+            ok = compile_shape(shape_with_team(sizes[i], team, true), architecture, error);
+    }
     return ok;
 }

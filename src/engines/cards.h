@@ -9,6 +9,6 @@ bool cards_count(int *count, struct error *error);
 bool cards_describe(struct gpu_card *card, int index, struct error *error);
 bool cards_open(struct device *device, int index, struct error *error);
 
-// Fills the kernel cache for an architecture: with every transform, and the ladders for moduli of these
-// sizes in bits, or all ladders if none is given. Needs no GPU.
+// Fills the kernel cache for an architecture: with every transform, and every shape of curves for moduli of
+// these sizes in bits. Needs no GPU.
 bool cards_compile(int architecture, const uint64_t *sizes, size_t count, struct error *error);

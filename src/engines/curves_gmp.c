@@ -1,4 +1,4 @@
-// The ladder on the CPU, in Montgomery arithmetic on GMP's mpn layer. kernels/ladder.cu has the formulas.
+// The curves engine on the CPU, on GMP's mpn layer. kernels/ladder.cu has the ladder's formulas and bounds.
 #include "engines/curves.h"
 
 #include <string.h>
@@ -6,14 +6,11 @@
 #include "engines/limbs.h"
 #include "engines/profile.h"
 
-_Static_assert(GMP_NUMB_BITS == 64 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-               "points are used as limbs in place");
-
 enum {
     MOST_FIXED_LIMBS = 2,
     LIMBS_FOR_WHOLE_REDUCTION = 56, // where it overtakes the other on an AMD EPYC
+    CONSTANTS = 3,
     SCRATCH_NUMBERS = 6,
-    SPARE_BITS = 6, // see kernels/ladder.cu
 };
 
 // Arithmetic modulo N. It is passed by value, so that a constant size reaches every function.
@@ -26,10 +23,17 @@ struct field {
 
 struct gmp_curves {
     struct curves curves;
-    struct range sigmas;
-    mpz_t modulus;
-    struct field field;
-    mp_limb_t *constants, *scratch, *points;
+    size_t count, size, cells_each;
+    struct field *fields; // by curve
+    mp_limb_t *scratch, *constants, *cells;
+};
+
+// Either a stretch of the ladder, or products.
+struct order {
+    mpz_srcptr multiplier;
+    struct range bits;
+    const struct product *products;
+    size_t count;
 };
 
 INLINE void normalize(struct field f, mp_limb_t *r, mp_limb_t carry) {
@@ -91,84 +95,123 @@ INLINE void step(struct field f, mp_limb_t *scratch, mp_limb_t *x, mp_limb_t *ot
     multiply(f, z, u, v);
 }
 
-INLINE void climb(struct gmp_curves *self, mp_size_t size, const mpz_t multiplier, struct range bits) {
+INLINE const mp_limb_t *evaluate(struct field f, mp_limb_t *room, const mp_limb_t *cells, struct term term) {
+    const mp_limb_t *first = cells + term.first * f.size, *second = cells + term.second * f.size;
+    if (term.sign > 0)
+        add(f, room, first, second);
+    else if (term.sign < 0)
+        subtract(f, room, first, second);
+    return term.sign ? room : first;
+}
+
+INLINE void run_product(struct field f, mp_limb_t *scratch, mp_limb_t *cells, const struct product *product) {
+    bool is_square = memcmp(&product->left, &product->right, sizeof product->left) == 0;
+    const mp_limb_t *left = evaluate(f, scratch, cells, product->left);
+    const mp_limb_t *right = is_square ? left : evaluate(f, scratch + f.size, cells, product->right);
+    f.wide = scratch + 2 * f.size;
+    multiply(f, cells + product->to * f.size, left, right);
+}
+
+static mp_limb_t *cell_of(const struct gmp_curves *self, size_t curve, unsigned cell) {
+    return self->cells + (curve * self->cells_each + cell) * self->size;
+}
+
+INLINE void obey_at_size(struct gmp_curves *self, mp_size_t size, struct order order) {
     mp_limb_t registers[SCRATCH_NUMBERS * MOST_FIXED_LIMBS],
         *scratch = IS_FIXED(size) ? registers : self->scratch;
-    struct field f = self->field;
-    f.size = size;
-    for (uint64_t curve = 0; curve < self->sigmas.count; curve++) {
-        mp_limb_t *points = self->points + curve * COORDINATES * (size_t)size;
-        for (uint64_t bit = range_end(bits); bit-- > bits.first;) {
+    for (size_t curve = 0; curve < self->count; curve++) {
+        struct field f = self->fields[curve];
+        f.size = size;
+        mp_limb_t *cells = cell_of(self, curve, 0), sigma = cells[CELL_SIGMA * size];
+        for (uint64_t bit = range_end(order.bits); bit-- > order.bits.first;) {
             mp_size_t doubled =
-                2 * (mp_size_t)(mpz_getlimbn(multiplier, (mp_size_t)(bit / 64)) >> bit % 64 & 1);
-            step(f, scratch, points + doubled * size, points + (2 - doubled) * size,
-                 self->sigmas.first + curve);
+                mpz_getlimbn(order.multiplier, (mp_size_t)(bit / 64)) >> bit % 64 & 1 ? CELL_X2 : CELL_X1;
+            step(f, scratch, cells + doubled * size, cells + (CELL_X2 - doubled) * size, sigma);
         }
+        for (size_t i = 0; i < order.count; i++)
+            run_product(f, scratch, cells, &order.products[i]);
     }
 }
 
-static bool advance(struct curves *curves, const mpz_t multiplier, struct range bits, struct error *error) {
-    (void)error;
+static bool obey(struct curves *curves, struct order order) {
     struct gmp_curves *self = (struct gmp_curves *)curves;
-    mp_size_t size = self->field.size;
-    if (size == 1)
-        climb(self, 1, multiplier, bits);
-    else if (size == MOST_FIXED_LIMBS)
-        climb(self, MOST_FIXED_LIMBS, multiplier, bits);
+    if (self->size == 1)
+        obey_at_size(self, 1, order);
+    else if (self->size == MOST_FIXED_LIMBS)
+        obey_at_size(self, MOST_FIXED_LIMBS, order);
     else
-        climb(self, size, multiplier, bits);
+        obey_at_size(self, (mp_size_t)self->size, order);
     return true;
 }
 
-static struct points own_points(const struct gmp_curves *self) {
-    return (struct points){(uint8_t *)self->points, self->sigmas.count,
-                           (size_t)self->field.size * sizeof(mp_limb_t)};
+static bool climb(struct curves *curves, const mpz_t multiplier, struct range bits, struct error *error) {
+    (void)error;
+    return obey(curves, (struct order){.multiplier = multiplier, .bits = bits});
 }
 
-static bool load(struct curves *curves, struct points points, struct error *error) {
+static bool run(struct curves *curves, const struct product *products, size_t count, struct error *error) {
+    (void)error;
+    return obey(curves, (struct order){.products = products, .count = count});
+}
+
+static bool load(struct curves *curves, unsigned cell, struct error *error) {
     (void)error;
     struct gmp_curves *self = (struct gmp_curves *)curves;
-    points_copy(own_points(self), points, self->modulus);
+    for (size_t curve = 0; curve < self->count; curve++)
+        memcpy(cell_of(self, curve, cell), curves->column + curve * curves->width, curves->width);
     return true;
 }
 
-static bool store(struct curves *curves, struct points points, struct error *error) {
+static bool store(struct curves *curves, unsigned cell, struct error *error) {
     (void)error;
     struct gmp_curves *self = (struct gmp_curves *)curves;
-    points_copy(points, own_points(self), self->modulus);
+    for (size_t curve = 0; curve < self->count; curve++)
+        memcpy(curves->column + curve * curves->width, cell_of(self, curve, cell), curves->width);
     return true;
 }
 
 static void close_curves(struct curves *curves) {
     struct gmp_curves *self = (struct gmp_curves *)curves;
-    mpz_clear(self->modulus);
-    free(self->constants);
+    free(self->scratch);
+    free(self->fields);
+    free(curves->column);
     free(self);
 }
 
-static void set_field(struct gmp_curves *self, size_t size) {
-    mp_limb_t *inverse = self->constants, *four_n = inverse + size;
-    bool roomy = mpz_sizeinbase(self->modulus, 2) + SPARE_BITS <= size * GMP_NUMB_BITS;
-    self->field =
-        (struct field){(mp_size_t)size, roomy, mpz_limbs_read(self->modulus), four_n, inverse, NULL};
-    mpn_lshift(four_n, self->field.n, self->field.size, 2);
+static struct field field_of(const mpz_t modulus, size_t size, mp_limb_t *constants) {
+    mp_limb_t *n = constants, *four_n = n + size, *inverse = four_n + size;
     mpz_t radix, value;
     mpz_inits(radix, value, NULL);
     mpz_setbit(radix, size * GMP_NUMB_BITS);
-    mpz_invert(value, self->modulus, radix);
+    mpz_invert(value, modulus, radix);
     integer_write(inverse, size * sizeof *inverse, value);
+    integer_write(n, size * sizeof *n, modulus);
+    mpn_lshift(four_n, n, (mp_size_t)size, 2);
     mpz_clears(radix, value, NULL);
+    bool roomy = mpz_sizeinbase(modulus, 2) + SPARE_BITS <= size * GMP_NUMB_BITS;
+    return (struct field){(mp_size_t)size, roomy, n, four_n, inverse, NULL};
 }
 
-struct curves *curves_gmp_open(const mpz_t n, struct range sigmas) {
+struct curves *curves_gmp_open(const struct curves_request *request) {
     struct gmp_curves *self = allocate(1, sizeof *self);
-    size_t size = mpz_size(n);
-    self->curves = (struct curves){CPU_NAME, load, store, advance, close_curves};
-    self->sigmas = sigmas;
-    mpz_init_set(self->modulus, n);
-    self->constants = allocate((2 + SCRATCH_NUMBERS + COORDINATES * sigmas.count) * size, sizeof(mp_limb_t));
-    self->scratch = self->constants + 2 * size;
-    self->points = self->scratch + SCRATCH_NUMBERS * size;
-    set_field(self, size);
+    size_t count = request_curves(request), width = integer_width(request_bits(request)),
+           size = width / sizeof(mp_limb_t);
+    *self = (struct gmp_curves){
+        .curves = {CPU_NAME, 8 * width, allocate(count, width), width, load, store, climb, run, NULL,
+                   close_curves},
+        .size = size,
+        .cells_each = request->cells,
+        .fields = allocate(count, sizeof *self->fields),
+        .scratch =
+            allocate(SCRATCH_NUMBERS + CONSTANTS * request->group_count + count * request->cells, width),
+    };
+    self->constants = self->scratch + SCRATCH_NUMBERS * size;
+    self->cells = self->constants + CONSTANTS * request->group_count * size;
+    for (size_t group = 0; group < request->group_count; group++) {
+        struct field field =
+            field_of(request->groups[group].n, size, self->constants + CONSTANTS * group * size);
+        for (size_t i = 0; i < request->groups[group].curves; i++)
+            self->fields[self->count++] = field;
+    }
     return &self->curves;
 }

@@ -1,8 +1,9 @@
-// The ladder on the GPU, one curve a thread.
+// The curves engine on the GPU.
 #pragma once
 
+#include "engines/curves_shape.h"
 #include "engines/device.h"
 
-// N has at most LADDER_MOST_BITS bits.
-struct curves *curves_gpu_open(struct device *device, const mpz_t n, struct range sigmas,
-                               struct error *error);
+// The shape must be long enough for every modulus, and mixed if there are several.
+struct curves *curves_gpu_open(struct device *device, const struct curves_request *request,
+                               struct curves_shape shape, struct error *error);

@@ -10,10 +10,10 @@ static struct ring *open_cpu_ring(struct device *device, const struct ring_reque
     return ring_gmp_open(request);
 }
 
-static struct curves *open_cpu_curves(struct device *device, const mpz_t n, struct range sigmas,
+static struct curves *open_cpu_curves(struct device *device, const struct curves_request *request,
                                       struct error *error) {
     (void)device, (void)error;
-    return curves_gmp_open(n, sigmas);
+    return curves_gmp_open(request);
 }
 
 void device_open_cpu(struct device *device) {

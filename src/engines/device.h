@@ -9,9 +9,9 @@ struct device {
     struct profile profile;
     struct gpu *gpu; // NULL for the CPU
 
-    // Each gives the GMP engine for what the GPU's does not cover.
+    // This gives the GMP engine for what the GPU's does not cover.
     struct ring *(*open_ring)(struct device *device, const struct ring_request *request, struct error *error);
-    struct curves *(*open_curves)(struct device *device, const mpz_t n, struct range sigmas,
+    struct curves *(*open_curves)(struct device *device, const struct curves_request *request,
                                   struct error *error);
     void (*close)(struct device *device);
 };

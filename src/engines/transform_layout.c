@@ -12,6 +12,7 @@ enum {
     LEAST_BITS = 4096,
     LENGTH_STEP = 2 * MOST_GROUP, // the kernels need an even number of groups
     MOST_ODD_PART = 255,
+    MOST_SHORT_LENGTH = 1 << 15,
     GROUP_BITS = 52, // the longest carry
 };
 
@@ -44,9 +45,11 @@ static double bits_per_word(const struct number *modulus, uint64_t length) {
 }
 
 // Round-off grows with the square root of the length and with k. The constants keep it near 0.25 at the
-// limit, as measured in docs/methods.md.
+// limit, as measured in docs/methods.md. Some of cuFFT's short lengths are less exact, and length costs
+// nothing there.
 static double most_bits_per_word(const struct number *modulus, uint64_t length) {
-    return 24.1 - 0.273 * log2((double)length) - log2_of_k(modulus) / 2 - (modulus->c > 0 ? 0.05 : 0);
+    double margin = (modulus->c > 0 ? 0.05 : 0) + (length <= MOST_SHORT_LENGTH ? 0.4 : 0);
+    return 24.1 - 0.273 * log2((double)length) - log2_of_k(modulus) / 2 - margin;
 }
 
 unsigned transform_group(const struct ring_request *request, uint64_t length) {

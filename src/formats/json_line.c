@@ -12,7 +12,7 @@ static const char BOOLEANS[] = " final running ";
 static const char INTEGERS[] =
     " base iterations total_iterations fft_length b1 b2 curves total_curves curves_saved stage "
     "param tasks finished index multiprocessors memory bits ";
-static const char REALS[] = " seconds t_level progress steps_per_second microseconds ";
+static const char REALS[] = " seconds stage2_seconds digits t_level progress steps_per_second microseconds ";
 
 static bool is_listed(const char *list, const char *name) {
     size_t length = strlen(name);

@@ -1,21 +1,11 @@
 #include "formats/number_list.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/text.h"
-
-enum { MOST_LINE_BYTES = 1 << 20 };
-static const char BLANKS[] = " \t\r\n", BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-
-static size_t length_without_end_blanks(const char *text, size_t length) {
-    while (length && strchr(BLANKS, text[length - 1]))
-        length--;
-    return length;
-}
+#include "formats/lines.h"
 
 static bool is_comment(const char *line) {
     return line[strspn(line, " \t\"")] == '#';
@@ -27,36 +17,21 @@ bool number_list_split(const char *line, uint64_t line_number, number_visitor *v
     char *numbers = copy_string(line, comment ? (size_t)(comment - line) : strlen(line));
     bool ok = true;
     for (char *rest = numbers; ok && rest;) {
-        char *text = strsep(&rest, ";");
-        text += strspn(text, BLANKS);
-        text[length_without_end_blanks(text, strlen(text))] = '\0';
+        const char *text = trim(strsep(&rest, ";"));
         ok = !text[strspn(text, "\"' ")] || visit(context, text, line_number, error);
     }
     free(numbers);
     return ok;
 }
 
-// Appends up to the next LF, CR LF or CR.
-static bool read_line(struct text *line, FILE *stream, struct error *error) {
-    int byte;
-    while ((byte = getc(stream)) != EOF && byte != '\n' && byte != '\r') {
-        if (byte == '\0')
-            return fail(error, "this is not plain text (UTF-16, perhaps); save it as UTF-8");
-        if (line->length == MOST_LINE_BYTES)
-            return fail(error, "the line is past the limit of 1 MB");
-        text_append(line, &(char){(char)byte}, 1);
-    }
-    if (byte == '\r' && (byte = getc(stream)) != '\n')
-        ungetc(byte, stream);
-    return !ferror(stream) || fail(error, "%s", strerror(errno));
-}
-
 // Takes a final backslash off the line, if it has one that is not in a comment.
 static bool goes_on(struct text *line) {
-    size_t length = length_without_end_blanks(text_string(line), line->length);
-    if (!length || line->chars[length - 1] != '\\' || is_comment(line->chars) || strstr(line->chars, "//"))
+    trim(line->chars);
+    line->length = strlen(line->chars);
+    if (!line->length || line->chars[line->length - 1] != '\\' || is_comment(line->chars) ||
+        strstr(line->chars, "//"))
         return false;
-    line->chars[line->length = length - 1] = '\0';
+    line->chars[--line->length] = '\0';
     return true;
 }
 
@@ -74,10 +49,8 @@ bool number_list_read(FILE *stream, const char *name, number_visitor *visit, voi
         uint64_t first = lines_read + 1;
         do
             lines_read++;
-        while ((ok = read_line(&line, stream, error)) && goes_on(&line) && !feof(stream));
+        while ((ok = line_append(&line, stream, error)) && goes_on(&line) && !feof(stream));
         const char *start = text_string(&line);
-        if (strncmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-            start += strlen(BYTE_ORDER_MARK);
         if (ok && is_sieve_header(start))
             ok = fail(error, "this is a sieve file; write its candidates out in full, one a line");
         ok = (ok && number_list_split(start, first, visit, context, error)) ||

@@ -50,6 +50,8 @@ void result_details_append(struct text *details, const char *row) {
     if (row_is(row, "final", "false") && row_has(row, "sigma")) {
         append_field(details, "; sigma ", row, "param", ":");
         append_field(details, "", row, "sigma", "");
+    }
+    if (row_is(row, "final", "false") && row_has(row, "stage")) {
         append_field(details, ", B1 ", row, "b1", "");
         append_field(details, ", stage ", row, "stage", "");
     }
@@ -58,9 +60,12 @@ void result_details_append(struct text *details, const char *row) {
         text_printf(details, "%s%" PRIu64 " curve%s", separator(details, start), curves,
                     curves == 1 ? "" : "s");
         append_field(details, " at B1 ", row, "b1", "");
-        if (row_is(row, "cofactor_status", "composite"))
-            append_field(details, ", t", row, "t_level", "");
+        if (row_count(row, "b2"))
+            append_field(details, ", B2 ", row, "b2", "");
     }
+    if (!row_is(row, "final", "false") && row_real(row, "t_level") > 0 &&
+        !strstr(row_label(row, "cofactor_status").chars, "prime"))
+        text_printf(details, "%st%s", separator(details, start), row_label(row, "t_level").chars);
     for (enum fault fault = FAULT_NONE + 1; fault < FAULT_KINDS; fault++)
         if (row_has(row, fault_name(fault)))
             text_printf(details, "%s%s errors repaired: %" PRIu64, separator(details, start),

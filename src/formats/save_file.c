@@ -7,23 +7,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/modular.h"
 #include "base/note.h"
-#include "base/version.h"
-#include "methods/ecm.h"
+#include "formats/save_line.h"
+#include "methods/ecm/state.h"
 
-static const unsigned long CHECKSUM_MODULUS = 4294967291;
-
-// The curves of one number at one B1. Its lines end in "COMMENT=job <job> series <name>;".
+// The curves of one number in one parametrization at one B1. Their lines end in
+// "COMMENT=job <job> series <name> curve <sigma>;".
 struct series {
     struct label name;
     const struct task *task;
-    struct ranges sigmas; // that are being written
+    struct ranges unsourced; // that are wanted, and have no kept state yet
+    struct ranges sigmas;    // that are being written
     LIST(struct source) sources;
 };
 
 struct source {
     struct range sigmas;
-    const struct piece *piece;
+    struct piece piece; // only its bounds and items
     struct ticket ticket;
 };
 
@@ -34,10 +35,10 @@ struct export {
     struct map series_by_name;
 };
 
-static struct label series_name(const struct task *task) {
+static struct label series_name(const struct task *task, const struct parameters *bounds) {
     struct label name;
-    snprintf(name.chars, sizeof name.chars, "%.16s-%" PRIu64, key_hex(task_lineage(task)->key).chars,
-             task->parameters.b1);
+    snprintf(name.chars, sizeof name.chars, "%.16s-%" PRIu64 "-%" PRIu64,
+             key_hex(task_lineage(task)->key).chars, bounds->param, bounds->b1);
     return name;
 }
 
@@ -53,12 +54,12 @@ static const char *own_series(const char *line, const struct book *book) {
     return found ? found + length : NULL;
 }
 
-static bool is_rewritten(const struct export *export, const char *line, const char *name) {
-    const struct series *series = find_series(export, name, strcspn(name, ";"));
-    const char *sigma = strstr(line, "SIGMA=");
+static bool is_rewritten(const struct export *export, const char *name) {
+    const struct series *series = find_series(export, name, strcspn(name, " "));
+    const char *sigma = strstr(name, " curve ");
     return series && sigma &&
-           !ranges_first_gap(&series->sigmas, (struct range){strtoull(sigma + strlen("SIGMA="), NULL, 10), 1})
-                .count;
+           ranges_first_in(&series->sigmas, (struct range){strtoull(sigma + strlen(" curve "), NULL, 10), 1})
+               .count;
 }
 
 // Goes through the file as it is. With an export, copies the lines that are to stay.
@@ -77,7 +78,7 @@ static bool scan(const char *path, const struct book *book, const struct export 
                       "%s:%" PRIu64 ": this line is not from this job directory, so the file is left alone; "
                       "give --save another name",
                       path, number);
-        else if (name && export && !is_rewritten(export, line, name))
+        else if (name && export && !is_rewritten(export, name))
             fprintf(copy, "%.*s\n", (int)strcspn(line, "\r\n"), line);
     }
     ok = ok && (!ferror(stream) || fail(error, "cannot read %s: %s", path, strerror(errno)));
@@ -96,14 +97,22 @@ bool save_file_check(const char *path, const struct book *book, struct error *er
     return ok && scan(path, book, NULL, NULL, error);
 }
 
-static void add_series(struct export *export, const struct task *task) {
-    struct label name = series_name(task);
-    if (find_series(export, name.chars, strlen(name.chars)))
-        return;
-    struct series *series = allocate(1, sizeof *series);
-    *series = (struct series){.name = name, .task = task};
-    APPEND(export->series, series);
-    map_put(&export->series_by_name, key_of(name.chars, strlen(name.chars)), series);
+static void add_stint(struct export *export, const struct task *task, const struct stint *stint) {
+    struct label name = series_name(task, &stint->bounds);
+    struct series *series = find_series(export, name.chars, strlen(name.chars));
+    if (!series) {
+        series = allocate(1, sizeof *series);
+        *series = (struct series){.name = name, .task = task};
+        APPEND(export->series, series);
+        map_put(&export->series_by_name, key_of(name.chars, strlen(name.chars)), series);
+    }
+    struct ranges done = {0}, open = stint_open_sigmas(task, stint);
+    ranges_add_all(&done, stint->sigmas.list.count ? &stint->sigmas
+                                                   : lineage_sigmas(task_lineage(task), &stint->bounds));
+    ranges_remove_all(&done, &open);
+    ranges_add_all(&series->unsourced, &done);
+    ranges_clear(&done);
+    ranges_clear(&open);
 }
 
 // A crash can leave a state kept twice, or kept without the ledger's word that its curves are done.
@@ -111,55 +120,37 @@ static void add_source(struct export *export, const struct piece *piece, struct 
     const struct task *owner = book_task(export->store->book, piece->task);
     if (!owner || !owner->sweep)
         return;
-    struct label name = series_name(owner);
+    struct label name = series_name(owner, &piece->parameters);
     struct series *series = find_series(export, name.chars, strlen(name.chars));
     if (!series || !lineage_can_use(task_lineage(owner), &piece->number))
         return;
-    FOR_EACH(done, task_sigmas_done(series->task)->list) {
-        struct range wanted =
-            range_overlap(range_overlap(*done, piece->items), task_sigmas_allowed(series->task));
-        for (struct range sigmas; (sigmas = ranges_first_gap(&series->sigmas, wanted)).count;) {
-            ranges_add(&series->sigmas, sigmas);
-            APPEND(series->sources, (struct source){sigmas, piece, ticket});
-        }
+    for (struct range sigmas; (sigmas = ranges_first_in(&series->unsourced, piece->items)).count;) {
+        ranges_remove(&series->unsourced, sigmas);
+        ranges_add(&series->sigmas, sigmas);
+        APPEND(series->sources,
+               (struct source){sigmas, {.parameters = piece->parameters, .items = piece->items}, ticket});
     }
 }
 
-static void write_line(FILE *stream, const struct export *export, const struct series *series, uint64_t sigma,
-                       const mpz_t x) {
+static void write_source(FILE *stream, const struct export *export, const struct series *series,
+                         const struct source *source, struct state state) {
     mpz_srcptr n = task_lineage(series->task)->cofactor;
-    uint64_t b1 = series->task->parameters.b1, checksum = ECM_PARAMETRIZATION + 1;
-    const uint64_t terms[] = {b1, sigma, mpz_fdiv_ui(n, CHECKSUM_MODULUS), mpz_fdiv_ui(x, CHECKSUM_MODULUS)};
-    for (size_t i = 0; i < COUNT_OF(terms); i++)
-        checksum = checksum * (terms[i] % CHECKSUM_MODULUS) % CHECKSUM_MODULUS;
-    gmp_fprintf(stream,
-                "METHOD=ECM; PARAM=%d; SIGMA=%" PRIu64 "; B1=%" PRIu64 "; N=%Zd; X=0x%Zx; CHECKSUM=%" PRIu64
-                "; PROGRAM=primefleet %s; COMMENT=job %s series %s;\n",
-                ECM_PARAMETRIZATION, sigma, b1, n, x, checksum, PRIMEFLEET_VERSION,
-                export->store->book->job.chars, series->name.chars);
-}
-
-static bool write_source(FILE *stream, const struct export *export, const struct series *series,
-                         const struct source *source, struct error *error) {
-    struct blob *state;
-    if (store_read_state(&state, export->store, source->ticket, error) != READ_OK)
-        return false;
-    struct points points = points_in(state, source->piece->items.count);
-    mpz_srcptr n = task_lineage(series->task)->cofactor;
-    mpz_t x, z;
-    mpz_inits(x, z, NULL);
-    for (uint64_t sigma = source->sigmas.first; sigma < range_end(source->sigmas); sigma++) {
-        points_get(x, points, sigma - source->piece->items.first, X1);
-        points_get(z, points, sigma - source->piece->items.first, Z1);
-        if (mpz_invert(z, z, n)) { // a curve that caught the whole cofactor has no residue
-            mpz_mul(x, x, z);
-            mpz_mod(x, x, n);
-            write_line(stream, export, series, sigma, x);
-        }
+    mpz_t view;
+    struct seed seed;
+    seed_init(&seed);
+    for (seed.sigma = source->sigmas.first; seed.sigma < range_end(source->sigmas); seed.sigma++) {
+        size_t curve = seed.sigma - source->piece.items.first;
+        if (!mpz_invert(seed.z, state_view(view, state, curve, Z1), n))
+            continue; // a curve that caught the whole cofactor has no residue
+        multiply_mod(seed.x, seed.z, state_view(view, state, curve, X1), n);
+        if (state.fields > CURVE_D)
+            mpz_set(seed.d, state_view(view, state, curve, CURVE_D));
+        char *comment = format_string("job %s series %s curve %" PRIu64, export->store->book->job.chars,
+                                      series->name.chars, seed.sigma);
+        save_line_write(stream, n, &source->piece.parameters, &seed, comment);
+        free(comment);
     }
-    mpz_clears(x, z, NULL);
-    blob_release(state);
-    return true;
+    seed_clear(&seed);
 }
 
 static int by_sigma(const void *a, const void *b) {
@@ -167,23 +158,29 @@ static int by_sigma(const void *a, const void *b) {
 }
 
 // As in GMP-ECM, nothing is saved for a number that is fully factored.
-static void write_series(FILE *stream, const struct export *export, struct series *series) {
+static bool write_series(FILE *stream, const struct export *export, struct series *series,
+                         struct error *error) {
     const struct task *task = series->task;
     if (task_lineage(task)->primality > PRIMALITY_COMPOSITE)
-        return;
-    uint64_t missing = task_curves_among(task, task_sigmas_done(task));
+        return true;
+    uint64_t missing = ranges_size(&series->unsourced);
     SORT(series->sources, by_sigma);
     FOR_EACH(source, series->sources) {
-        struct error error;
-        if (write_source(stream, export, series, source, &error))
-            missing -= source->sigmas.count;
+        struct blob *state;
+        enum reading reading = store_read_state(&state, export->store, source->ticket, error);
+        if (reading == READ_FAILED)
+            return false;
+        if (reading == READ_OK)
+            write_source(stream, export, series, source, state_in(state, &source->piece));
         else
-            note("%s", error.text);
+            missing += source->sigmas.count;
+        blob_release(state);
     }
     if (missing)
         note("%s lacks %" PRIu64
              " curves of %s whose residues were not kept; only a run with --save keeps them",
              export->path, missing, abbreviate(task->text).chars);
+    return true;
 }
 
 static bool fill(FILE *stream, void *context, struct error *error) {
@@ -191,7 +188,8 @@ static bool fill(FILE *stream, void *context, struct error *error) {
     if (!scan(export->path, export->store->book, export, stream, error))
         return false;
     FOR_EACH(series, export->series)
-        write_series(stream, export, *series);
+        if (!write_series(stream, export, *series, error))
+            return false;
     return true;
 }
 
@@ -199,13 +197,14 @@ bool save_file_write(const char *path, struct store *store, struct error *error)
     char *target = realpath(path, NULL); // so that a link stays a link
     struct export export = {.path = target ? target : path, .store = store};
     FOR_EACH(task, store->book->tasks)
-        if ((*task)->named)
-            add_series(&export, *task);
+        for (size_t i = 0; (*task)->named && i < (*task)->sweep->stints.count; i++)
+            add_stint(&export, *task, &(*task)->sweep->stints.items[i]);
     FOR_EACH(file, store->kept.files)
         for (size_t i = 0; i < file->pieces.list.count; i++)
             add_source(&export, &file->pieces.list.items[i], (struct ticket){true, file->serial, i});
     bool ok = file_remove_drafts(export.path, error) && file_replace_with(export.path, fill, &export, error);
     FOR_EACH(series, export.series) {
+        ranges_clear(&(*series)->unsourced);
         ranges_clear(&(*series)->sigmas);
         free((*series)->sources.items);
         free(*series);

@@ -38,8 +38,9 @@ static char *cache_name(const struct program *program, int architecture) {
 
 bool program_compile(struct text *code, const struct program *program, int architecture,
                      struct error *error) {
-    note("compiling %s (%s = %d) for sm_%d; this takes a few seconds, once", program->file,
-         program->sizes[0].name, program->sizes[0].value, architecture);
+    note("compiling %s (%s = %d, %s = %d) for sm_%d; this takes a few seconds, once", program->file,
+         program->sizes[0].name, program->sizes[0].value, program->sizes[1].name, program->sizes[1].value,
+         architecture);
     struct text source = program_source(program);
     char *target = format_string("--gpu-architecture=sm_%d", architecture),
          *name = cache_name(program, architecture);

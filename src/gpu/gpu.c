@@ -34,14 +34,14 @@ bool gpu_describe(struct gpu_card *card, int index, struct error *error) {
     CUdevice device;
     CUuuid uuid;
     size_t memory;
-    int major, minor, multiprocessors, per_block, per_multiprocessor;
+    int major, minor, multiprocessors, per_block, per_multiprocessor, kilohertz;
 #define ATTRIBUTE(value, name) CUDA(cuDeviceGetAttribute, &(value), CU_DEVICE_ATTRIBUTE_##name, device)
     *card = (struct gpu_card){0};
     if (!(cuda_start(error) && CUDA(cuDeviceGet, &device, index) &&
           CUDA(cuDeviceGetName, card->name, sizeof card->name, device) &&
           CUDA(cuDeviceGetUuid, &uuid, device) && CUDA(cuDeviceTotalMem, &memory, device) &&
           ATTRIBUTE(major, COMPUTE_CAPABILITY_MAJOR) && ATTRIBUTE(minor, COMPUTE_CAPABILITY_MINOR) &&
-          ATTRIBUTE(multiprocessors, MULTIPROCESSOR_COUNT) &&
+          ATTRIBUTE(multiprocessors, MULTIPROCESSOR_COUNT) && ATTRIBUTE(kilohertz, CLOCK_RATE) &&
           ATTRIBUTE(per_block, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) &&
           ATTRIBUTE(per_multiprocessor, MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)))
         return false;
@@ -51,6 +51,7 @@ bool gpu_describe(struct gpu_card *card, int index, struct error *error) {
     card->shared_per_block = (size_t)per_block;
     card->shared_per_multiprocessor = (size_t)per_multiprocessor;
     card->memory = memory;
+    card->hertz = 1e3 * kilohertz;
     return true;
 }
 

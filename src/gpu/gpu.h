@@ -14,6 +14,7 @@ struct gpu_card {
     unsigned multiprocessors;
     size_t shared_per_block, shared_per_multiprocessor;
     uint64_t memory;
+    double hertz;
 };
 
 // Fails, with the reason, unless there is at least one card.

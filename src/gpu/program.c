@@ -6,7 +6,10 @@
 
 #define KERNEL_FILES(X)                                                                                      \
     X(device, cuh)                                                                                           \
-    X(montgomery, cuh) X(ladder_args, h) X(ladder, cu) X(words, cuh) X(transform_args, h) X(transform, cu)
+    X(chains, cuh)                                                                                           \
+    X(solo, cuh)                                                                                             \
+    X(team, cuh) X(cells, cuh) X(curves_args, h) X(ladder, cu) X(products, cu) X(words, cuh)                 \
+        X(transform_args, h) X(transform, cu)
 
 #define EMBED(name, extension)                                                                               \
     __asm__(".pushsection .rodata\nsource_of_" #name ": .incbin \"kernels/" #name "." #extension             \

@@ -8,7 +8,7 @@ struct program {
     struct {
         const char *name;
         int value;
-    } sizes[2];
+    } sizes[4];
 };
 
 // Changes with the sizes and with the text of any kernel.

@@ -31,16 +31,40 @@ static bool apply_task(struct book *book, const char *entry, struct error *error
     return task != NULL;
 }
 
+static void apply_stint(struct task *task, const char *entry) {
+    struct stint stint = {parameters_get(entry), row_count(entry, "curves"), ranges_get(entry, "sigmas")};
+    FOR_EACH(earlier, task->sweep->stints) {
+        if (parameters_equal(&earlier->bounds, &stint.bounds) && earlier->curves == stint.curves &&
+            (!stint.sigmas.list.count ||
+             !ranges_first_gap(&earlier->sigmas, *stint.sigmas.list.items).count)) {
+            ranges_clear(&stint.sigmas);
+            return;
+        }
+    }
+    APPEND(task->sweep->stints, stint);
+    task->parameters = stint.bounds;
+}
+
+static void apply_credit(struct task *task, const char *entry) {
+    struct credit credit = {row_real(entry, "t_level"), row_count(entry, "curves"), row_count(entry, "b1"),
+                            row_count(entry, "b2")};
+    lineage_add_credit(task_lineage(task), credit);
+}
+
 static void apply_curves(struct task *task, const char *entry) {
+    struct parameters bounds = parameters_get(entry);
+    struct ranges *done = lineage_sigmas(task_lineage(task), &bounds);
     struct range sigmas = {row_count(entry, "first"), row_count(entry, "count")};
-    if (ranges_first_gap(task_sigmas_done(task), sigmas).count) {
-        ranges_add(task_sigmas_done(task), sigmas);
+    if (ranges_first_gap(done, sigmas).count) {
+        ranges_add(done, sigmas);
         tally_add_from(&task->sweep->tally, entry);
     }
 }
 
 static void apply_find(struct book *book, struct task *task, const char *entry) {
-    struct find find = {.sigma = row_count(entry, "sigma")};
+    struct find find = {.sigma = row_count(entry, "sigma"),
+                        .stage = row_count(entry, "stage"),
+                        .bounds = parameters_get(entry)};
     mpz_init(find.divisor);
     row_integer(find.divisor, entry, "divisor", 10);
     FOR_EACH(earlier, task->sweep->finds) {
@@ -87,6 +111,10 @@ bool book_apply(struct book *book, const char *entry, struct error *error) {
         return fail(error, "an entry names a task that the ledger lacks");
     if (row_is(entry, "entry", "result"))
         apply_result(book, task, entry);
+    else if (task->sweep && row_is(entry, "entry", "stint"))
+        apply_stint(task, entry);
+    else if (task->sweep && row_is(entry, "entry", "credit"))
+        apply_credit(task, entry);
     else if (task->sweep && row_is(entry, "entry", "curves"))
         apply_curves(task, entry);
     else if (task->sweep && row_is(entry, "entry", "find"))
@@ -127,6 +155,18 @@ struct task *book_ask(struct book *book, const char *text, const struct number *
     return book_task(book, key);
 }
 
+void book_credit(struct book *book, const struct task *task, struct credit credit) {
+    if (lineage_has_credit(task_lineage(task), credit))
+        return;
+    struct text entry = book_begin("credit", task);
+    if (credit.t_level > 0)
+        row_put(&entry, "t_level", "%.17g", credit.t_level);
+    row_put_count(&entry, "curves", credit.curves);
+    row_put_count(&entry, "b1", credit.b1);
+    row_put_count(&entry, "b2", credit.b2);
+    book_enter(book, &entry);
+}
+
 static bool whole_test_is_finished(const struct book *book, const struct task *task) {
     const struct task *whole =
         book_task(book, task_key(&task->number, &(struct request){.method = task->method}));
@@ -138,6 +178,6 @@ bool book_wants(const struct book *book, const struct piece *saved, bool kept) {
     if (!task)
         return false;
     if (task->sweep)
-        return kept || (!task->last_record && ranges_first_gap(task_sigmas_done(task), saved->items).count);
+        return kept || (!task->last_record && !task_has_done(task, saved));
     return !task->last_record || (kept && !whole_test_is_finished(book, task));
 }

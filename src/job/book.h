@@ -35,5 +35,8 @@ struct task *book_task(const struct book *book, struct key key);
 struct task *book_ask(struct book *book, const char *text, const struct number *number,
                       const struct request *request, uint64_t random);
 
+// Enters work done elsewhere on an ECM task's number, unless that has been done.
+void book_credit(struct book *book, const struct task *task, struct credit credit);
+
 // Whether a saved piece may still be wanted, to resume from or as a result that was asked to be kept.
 bool book_wants(const struct book *book, const struct piece *saved, bool kept);

@@ -2,30 +2,49 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/note.h"
 
 static const double STEP_SECONDS = 0.05;    // short enough for a prompt stop, long enough to hide a launch
 static const double MILESTONE_SECONDS = 10; // at least
-enum { LEAST_MILESTONE = 10000, STRIDE_GROWTH = 8, MOST_FAULTS_IN_A_ROW = 5 };
 
-void driver_init(struct driver *driver, struct device *device, struct piece piece, double checkpoint_every) {
-    *driver = (struct driver){
-        .piece = piece, .position = piece.position, .device = device, .checkpoint_every = checkpoint_every};
+// The first squarings of a test are of short values, so the stride must not trust them.
+enum { FIRST_STEPS = 40, STRIDE_GROWTH = 8, LEAST_MILESTONE = 10000, MOST_FAULTS_IN_A_ROW = 5 };
+
+#define FOR_PIECES(piece, driver)                                                                            \
+    for (struct piece *piece = (driver)->pieces; piece < (driver)->pieces + (driver)->count;                 \
+         piece++) // NOLINT(bugprone-macro-parentheses)
+
+void driver_init(struct driver *driver, struct device *device, const struct piece *pieces, size_t count,
+                 double checkpoint_every) {
+    *driver =
+        (struct driver){.pieces = memcpy(allocate(count, sizeof *pieces), pieces, count * sizeof *pieces),
+                        .outcomes = allocate(count, sizeof *driver->outcomes),
+                        .count = count,
+                        .position = pieces->position,
+                        .device = device,
+                        .checkpoint_every = checkpoint_every,
+                        .checkpoint_due = clock_now() + checkpoint_every};
 }
 
 static void close_run(struct driver *driver) {
     if (driver->run)
-        driver->piece.method->close(driver->run);
+        driver->pieces->method->close(driver->run);
     driver->run = NULL;
-    driver->position = driver->piece.position;
+    driver->position = driver->pieces->position;
 }
 
 void driver_clear(struct driver *driver) {
     close_run(driver);
-    piece_clear(&driver->piece);
-    text_clear(&driver->outcome);
+    for (size_t i = 0; i < driver->count; i++) {
+        piece_clear(&driver->pieces[i]);
+        text_clear(&driver->outcomes[i]);
+    }
+    free(driver->pieces);
+    free(driver->outcomes);
+    *driver = (struct driver){0};
 }
 
 bool driver_is_between_runs(const struct driver *driver) {
@@ -33,31 +52,41 @@ bool driver_is_between_runs(const struct driver *driver) {
 }
 
 static enum driver_event start_or_finish(struct driver *driver, struct error *error) {
-    struct piece *piece = &driver->piece;
-    piece->length = piece->method->length ? piece->method->length(piece) : 0;
-    if (piece->position == piece->length) {
-        piece->method->finish(piece, &driver->outcome);
+    struct piece *first = driver->pieces;
+    const struct method *method = first->method;
+    uint64_t length = first->length || !method->length ? first->length : method->length(first);
+    FOR_PIECES(piece, driver)
+        piece->length = length;
+    if (first->position == length) {
+        for (size_t i = 0; i < driver->count; i++)
+            method->finish(&driver->pieces[i], &driver->outcomes[i]);
         return DRIVER_FINISHED;
     }
-    driver->run = piece->method->start(piece, driver->device, error);
+    driver->run_end = method->run_end ? method->run_end(first) : length;
+    driver->run = method->start(first, driver->count, driver->device, error);
     driver->stride = 1;
-    driver->checkpoint_due = clock_now() + driver->checkpoint_every;
     return driver->run ? DRIVER_WORKING : DRIVER_FAILED;
 }
 
 static bool verify(struct driver *driver, struct error *error) {
-    struct piece *piece = &driver->piece;
-    if (driver->position == piece->position)
+    if (driver->position == driver->pieces->position)
         return true;
-    struct blob *state = piece->method->save(driver->run, error);
-    if (!state)
-        return false;
-    blob_release(piece->state);
-    piece->state = state;
-    piece->position = driver->position;
-    driver->unwritten = true;
-    driver->faults_in_a_row = 0;
-    return true;
+    struct blob **states = allocate(driver->count, sizeof *states);
+    bool ok = driver->pieces->method->save(driver->run, states, error);
+    for (size_t i = 0; i < driver->count; i++) {
+        struct piece *piece = &driver->pieces[i];
+        blob_release(ok ? piece->state : states[i]);
+        if (ok) {
+            piece->state = states[i];
+            piece->position = driver->position;
+        }
+    }
+    free(states);
+    if (ok) {
+        driver->unwritten = true;
+        driver->faults_in_a_row = 0;
+    }
+    return ok;
 }
 
 // After a failure: true if going back may cure it.
@@ -65,18 +94,19 @@ static bool go_back(struct driver *driver, struct error *error) {
     close_run(driver);
     if (!error->fault)
         return false;
-    driver->piece.tally.errors[error->fault]++;
+    FOR_PIECES(piece, driver)
+        piece->tally.errors[error->fault]++;
     if (++driver->faults_in_a_row == MOST_FAULTS_IN_A_ROW)
         return fail_within(error,
                            "giving up after %d failed checks in a row, so the device is probably faulty",
                            MOST_FAULTS_IN_A_ROW);
-    note("%s on %s; going back to step %" PRIu64 "%s", error->text, driver->piece.tally.device.chars,
+    note("%s on %s; going back to step %" PRIu64 "%s", error->text, driver->pieces->tally.device.chars,
          driver->position, error->fault == FAULT_ROUNDOFF ? " with a longer transform" : "");
     return true;
 }
 
 static uint64_t next_milestone(const struct driver *driver) {
-    if (!driver->piece.method->state_is_residue)
+    if (!driver->pieces->method->state_is_residue)
         return UINT64_MAX;
     uint64_t interval = LEAST_MILESTONE;
     while ((double)interval < MILESTONE_SECONDS * driver->rate)
@@ -87,25 +117,25 @@ static uint64_t next_milestone(const struct driver *driver) {
 static void pace(struct driver *driver, uint64_t steps, double seconds) {
     double rate = (double)steps / fmax(seconds, 1e-9),
            wanted = rate * fmin(STEP_SECONDS, driver->checkpoint_every);
-    bool settled = wanted < (double)(STRIDE_GROWTH * driver->stride);
+    uint64_t most = driver->position < FIRST_STEPS ? 2 : STRIDE_GROWTH * driver->stride;
+    bool settled = wanted < (double)most;
     driver->rate = settled && driver->rate > rate / 2 ? 0.9 * driver->rate + 0.1 * rate : rate;
-    driver->stride = settled ? (uint64_t)fmax(wanted, 1) : STRIDE_GROWTH * driver->stride;
+    driver->stride = settled ? (uint64_t)fmax(wanted, 1) : most;
 }
 
 static enum driver_event advance(struct driver *driver, struct error *error) {
-    struct piece *piece = &driver->piece;
-    uint64_t milestone = next_milestone(driver);
-    struct range steps = {driver->position,
-                          MIN(driver->stride, MIN(milestone, piece->length) - driver->position)};
+    uint64_t milestone = next_milestone(driver),
+             asked = MIN(driver->stride, MIN(milestone, driver->run_end) - driver->position);
+    struct range steps = {driver->position, asked};
     double start = clock_now();
-    if (!piece->method->step(driver->run, steps, error))
+    if (!driver->pieces->method->step(driver->run, &steps, error))
         return DRIVER_FAILED;
     driver->position += steps.count;
     double now = clock_now();
-    if (steps.count == driver->stride)
-        pace(driver, steps.count, now - start);
+    if (asked == driver->stride)
+        pace(driver, steps.count ? steps.count : asked, now - start);
 
-    bool at_end = driver->position == piece->length;
+    bool at_end = driver->position == driver->run_end;
     if (!at_end && driver->position < milestone && now < driver->checkpoint_due)
         return DRIVER_WORKING;
     if (!verify(driver, error))
@@ -120,10 +150,18 @@ static enum driver_event advance(struct driver *driver, struct error *error) {
     return DRIVER_CHECKPOINT;
 }
 
+static void share_out_time(struct driver *driver, double seconds) {
+    uint64_t items = 0;
+    FOR_PIECES(piece, driver)
+        items += piece->items.count;
+    FOR_PIECES(piece, driver)
+        piece->tally.seconds += seconds * (double)piece->items.count / (double)items;
+}
+
 enum driver_event driver_step(struct driver *driver, struct error *error) {
     double start = clock_now();
     enum driver_event event = driver->run ? advance(driver, error) : start_or_finish(driver, error);
-    driver->piece.tally.seconds += clock_now() - start;
+    share_out_time(driver, clock_now() - start);
     return event == DRIVER_FAILED && go_back(driver, error) ? DRIVER_WORKING : event;
 }
 

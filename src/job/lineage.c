@@ -1,6 +1,6 @@
 #include "job/lineage.h"
 
-#include "methods/ecm_odds.h"
+#include "methods/ecm/ecm.h"
 
 struct lineage *lineage_of(struct lineages *all, const struct number *number) {
     struct key key = number_key(number);
@@ -31,6 +31,8 @@ void lineages_clear(struct lineages *all) {
             ranges_clear(&effort->sigmas);
         free(lineage->divisors.items);
         free(lineage->efforts.items);
+        free(lineage->credits.items);
+        free(lineage->tasks.items);
         mpz_clear(lineage->cofactor);
         free(lineage);
     }
@@ -49,7 +51,11 @@ static void absorb(struct lineage *into, struct lineage *lineage) {
     FOR_EACH(divisor, lineage->divisors)
         remember(into, divisor);
     FOR_EACH(effort, lineage->efforts)
-        ranges_add_all(lineage_sigmas(into, effort->b1, effort->b2), &effort->sigmas);
+        ranges_add_all(lineage_sigmas(into, &effort->bounds), &effort->sigmas);
+    FOR_EACH(credit, lineage->credits)
+        lineage_add_credit(into, *credit);
+    FOR_EACH(task, lineage->tasks)
+        APPEND(into->tasks, *task);
     lineage->absorbed_by = into;
 }
 
@@ -81,28 +87,69 @@ void lineage_init_factors(struct factors *factors, const struct lineage *lineage
     mpz_clear(value);
 }
 
-struct ranges *lineage_sigmas(struct lineage *lineage, uint64_t b1, uint64_t b2) {
+struct ranges *lineage_sigmas(struct lineage *lineage, const struct parameters *bounds) {
+    struct parameters same = {.b1 = bounds->b1, .b2 = bounds->b2, .param = bounds->param}; // resumed or not
     FOR_EACH(effort, lineage->efforts)
-        if (effort->b1 == b1 && effort->b2 == b2)
+        if (parameters_equal(&effort->bounds, &same))
             return &effort->sigmas;
-    APPEND(lineage->efforts, (struct effort){.b1 = b1, .b2 = b2});
+    APPEND(lineage->efforts, (struct effort){.bounds = same});
     return &lineage->efforts.items[lineage->efforts.count - 1].sigmas;
 }
 
-static double expected_finds(const struct lineage *lineage, double digits) {
-    double finds = 0;
-    FOR_EACH(effort, lineage->efforts)
-        finds += (double)ranges_size(&effort->sigmas) * ecm_chance(effort->b1, digits);
-    return finds;
+bool lineage_has_credit(const struct lineage *lineage, struct credit credit) {
+    FOR_EACH(held, lineage->credits)
+        if (held->t_level >= credit.t_level && held->curves == credit.curves && held->b1 == credit.b1 &&
+            held->b2 == credit.b2)
+            return true;
+    return false;
+}
+
+void lineage_add_credit(struct lineage *lineage, struct credit credit) {
+    if (lineage_has_credit(lineage, credit))
+        return;
+    for (size_t i = lineage->credits.count; credit.t_level > 0 && i--;)
+        if (lineage->credits.items[i].t_level > 0)
+            REMOVE(lineage->credits, &lineage->credits.items[i]);
+    APPEND(lineage->credits, credit);
+}
+
+// A t-level stands for the customary curves that reach it. Credited curves are taken to be of the least
+// fruitful parametrization.
+static struct work credited_work(const struct credit *credit) {
+    struct work work = {{.b1 = credit->b1, .b2 = credit->b2, .param = PARAM_GPU}, (double)credit->curves};
+    if (credit->t_level > 0) {
+        work.bounds.b1 = ecm_customary_b1(credit->t_level);
+        work.bounds.b2 = ecm_gmp_ecm_b2(work.bounds.b1);
+        work.curves = 1 / ecm_chance(&work.bounds, credit->t_level);
+    }
+    return work;
+}
+
+static bool outranks(const struct parameters *a, const struct parameters *b) {
+    return a->param == b->param && (a->b1 > b->b1 || (a->b1 == b->b1 && a->b2 > b->b2));
+}
+
+struct works lineage_works(const struct lineage *lineage) {
+    struct works works = {0};
+    FOR_EACH(effort, lineage->efforts) {
+        struct ranges own = {0};
+        ranges_add_all(&own, &effort->sigmas);
+        FOR_EACH(other, lineage->efforts)
+            if (outranks(&other->bounds, &effort->bounds))
+                ranges_remove_all(&own, &other->sigmas);
+        APPEND(works.list, (struct work){effort->bounds, (double)ranges_size(&own)});
+        ranges_clear(&own);
+    }
+    FOR_EACH(credit, lineage->credits)
+        APPEND(works.list, credited_work(credit));
+    return works;
 }
 
 double lineage_t_level(const struct lineage *lineage) {
-    double low = 0, high = 128;
-    while (high - low > 0.01) {
-        double middle = (low + high) / 2;
-        *(expected_finds(lineage, middle) >= 1 ? &low : &high) = middle;
-    }
-    return low;
+    struct works works = lineage_works(lineage);
+    double level = ecm_t_level(&works);
+    free(works.list.items);
+    return level;
 }
 
 bool lineage_can_use(const struct lineage *lineage, const struct number *modulus) {

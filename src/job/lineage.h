@@ -4,12 +4,18 @@
 
 #include "base/factors.h"
 #include "base/primes.h"
-#include "methods/piece.h"
+#include "methods/ecm/odds.h"
 
-// The curves completed at one pair of bounds.
+// The curves completed in one parametrization at one pair of bounds.
 struct effort {
-    uint64_t b1, b2;
+    struct parameters bounds;
     struct ranges sigmas;
+};
+
+// Work done elsewhere: a t-level, or else some curves.
+struct credit {
+    double t_level;
+    uint64_t curves, b1, b2;
 };
 
 struct lineage {
@@ -19,6 +25,8 @@ struct lineage {
     enum primality primality; // of the cofactor; unknown until that has been screened
     LIST(__mpz_struct) divisors;
     LIST(struct effort) efforts;
+    LIST(struct credit) credits;
+    LIST(struct task *) tasks;
 };
 
 // All lineages of a job. Starts as {0}.
@@ -39,9 +47,15 @@ void lineage_init_factors(struct factors *factors, const struct lineage *lineage
                           const struct number *number);
 
 // The sigmas completed at these bounds.
-struct ranges *lineage_sigmas(struct lineage *lineage, uint64_t b1, uint64_t b2);
+struct ranges *lineage_sigmas(struct lineage *lineage, const struct parameters *bounds);
 
-// The size of factor, in digits, that all its curves together are expected to have found once.
+// A credit counts once, and of t-levels only the highest.
+bool lineage_has_credit(const struct lineage *lineage, struct credit credit);
+void lineage_add_credit(struct lineage *lineage, struct credit credit);
+
+// All its curves and credits; the list is to be freed. A curve that was run twice counts at its higher
+// bounds.
+struct works lineage_works(const struct lineage *lineage);
 double lineage_t_level(const struct lineage *lineage);
 
 // Whether a state saved modulo this number is still valid modulo the cofactor.

@@ -1,7 +1,5 @@
 #include "job/offers.h"
 
-#include "methods/ecm.h"
-
 static struct key subject_of(const struct task *task) {
     return task->sweep ? task_lineage(task)->key : number_key(&task->number);
 }
@@ -9,7 +7,7 @@ static struct key subject_of(const struct task *task) {
 void offers_add(struct offers *offers, const struct book *book, const struct piece *saved,
                 struct ticket ticket) {
     const struct task *task = book_task(book, saved->task);
-    if (!task || (task->sweep && !ranges_first_gap(task_sigmas_done(task), saved->items).count))
+    if (!task || (task->sweep && task_has_done(task, saved)))
         return;
     struct offer *offer = allocate(1, sizeof *offer), *first = map_get(&offers->by_number, subject_of(task)),
                  **link = &first;
@@ -31,14 +29,16 @@ void offers_clear(struct offers *offers) {
     map_clear(&offers->by_number);
 }
 
+// Curves that were saved with no stage 2 in view can go on to one.
 static bool suits(const struct piece *saved, const struct task *task) {
-    const struct parameters *asked = &task->parameters;
-    if (saved->method != task->method || saved->parameters.b1 != asked->b1 ||
-        saved->parameters.b2 != asked->b2)
+    struct parameters bounds = saved->parameters;
+    if (saved->method != task->method)
         return false;
-    if (task->sweep)
-        return lineage_can_use(task_lineage(task), &saved->number);
-    return !asked->iterations || saved->position <= asked->iterations;
+    if (!task->sweep)
+        return !task->parameters.iterations || saved->position <= task->parameters.iterations;
+    bounds.b2 = bounds.b2 ? bounds.b2 : task->parameters.b2;
+    return parameters_equal(&bounds, &task->parameters) &&
+           lineage_can_use(task_lineage(task), &saved->number);
 }
 
 const struct offer *offers_next(const struct offers *offers, const struct task *task,
@@ -49,34 +49,4 @@ const struct offer *offers_next(const struct offers *offers, const struct task *
     while (offer && !suits(&offer->piece, task))
         offer = offer->next;
     return offer;
-}
-
-// Random sigmas run on from the task's origin, past those that the number has had at any bounds.
-static struct range fresh_sigmas(const struct task *task, const struct ranges *taken) {
-    if (task->sweep->exact)
-        return ranges_first_gap(taken, task_sigmas_allowed(task));
-    struct ranges used = {0};
-    ranges_add_all(&used, taken);
-    FOR_EACH(effort, task_lineage(task)->efforts)
-        ranges_add_all(&used, &effort->sigmas);
-    struct range sigmas = ranges_first_gap(
-        &used, range_overlap(ECM_SIGMAS, (struct range){task->sweep->sigma, ECM_SIGMAS.count}));
-    if (!sigmas.count)
-        sigmas = ranges_first_gap(&used, ECM_SIGMAS);
-    ranges_clear(&used);
-    return sigmas.count ? sigmas : ranges_first_gap(taken, ECM_SIGMAS);
-}
-
-struct range offers_choose_sigmas(const struct offers *offers, const struct task *task,
-                                  const struct ranges *taken, uint64_t most, const struct offer **from) {
-    struct range sigmas = {0};
-    for (*from = offers_next(offers, task, NULL); *from; *from = offers_next(offers, task, *from)) {
-        sigmas = ranges_first_gap(taken, range_overlap((*from)->piece.items, task_sigmas_allowed(task)));
-        if (sigmas.count)
-            break;
-    }
-    if (!*from)
-        sigmas = fresh_sigmas(task, taken);
-    sigmas.count = MIN(sigmas.count, most);
-    return sigmas;
 }

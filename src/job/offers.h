@@ -1,4 +1,4 @@
-// The saved pieces that work can go on from, whichever task saved them, and the choice of curves around them.
+// The saved pieces that work can go on from, whichever task saved them.
 #pragma once
 
 #include "job/book.h"
@@ -29,8 +29,3 @@ void offers_clear(struct offers *offers);
 // The furthest offer after `after`, or the furthest of all for NULL, that the task can go on from.
 const struct offer *offers_next(const struct offers *offers, const struct task *task,
                                 const struct offer *after);
-
-// Up to `most` sigmas for an ECM task that are not `taken`: saved ones if there are any, and then `*from` is
-// their offer; else fresh ones. The count is 0 if none are left.
-struct range offers_choose_sigmas(const struct offers *offers, const struct task *task,
-                                  const struct ranges *taken, uint64_t most, const struct offer **from);

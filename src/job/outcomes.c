@@ -4,7 +4,7 @@
 
 #include "base/row.h"
 #include "base/version.h"
-#include "methods/ecm.h"
+#include "methods/ecm/ecm.h"
 
 static void enter_record(struct book *book, const struct task *task, const char *method, bool final,
                          const char *fields, const struct tally *tally, const char *time) {
@@ -27,7 +27,8 @@ static void enter_record(struct book *book, const struct task *task, const char 
 }
 
 // A divisor is entered only if it splits something further. Several ranks may find the same one.
-static void enter_find(struct book *book, const struct task *task, const char *row) {
+static void enter_find(struct book *book, const struct task *task, const struct piece *piece,
+                       const char *row) {
     mpz_t divisor;
     mpz_init(divisor);
     row_integer(divisor, row, "divisor", 10);
@@ -36,6 +37,8 @@ static void enter_find(struct book *book, const struct task *task, const char *r
     if (factors_split(&factors, divisor)) {
         struct text entry = book_begin("find", task);
         row_put_all(&entry, row);
+        if (row_has(row, "sigma"))
+            parameters_put(&entry, &piece->parameters);
         book_enter(book, &entry);
     }
     factors_clear(&factors);
@@ -49,11 +52,12 @@ void outcome_enter(struct book *book, struct task *task, const struct piece *pie
         return;
     }
     for (; row_has(outcome, "divisor"); outcome = row_next(outcome))
-        enter_find(book, task, outcome);
+        enter_find(book, task, piece, outcome);
     struct text entry = book_begin(piece->method == &METHOD_SCREEN ? "screened" : "curves", task);
     if (piece->method == &METHOD_SCREEN) {
         row_put_all(&entry, outcome);
     } else {
+        parameters_put(&entry, &piece->parameters);
         row_put_count(&entry, "first", piece->items.first);
         row_put_count(&entry, "count", piece->items.count);
         tally_put(&entry, &piece->tally);
@@ -73,21 +77,24 @@ static void put_factors(struct text *row, const struct task *task, const mpz_t m
     factors_clear(&factors);
 }
 
-static void put_bounds(struct text *row, const struct task *task) {
-    row_put_count(row, "b1", task->parameters.b1);
-    row_put(row, "b2", "%" PRIu64, task->parameters.b2);
+static void put_bounds(struct text *row, const struct parameters *bounds) {
+    row_put(row, "b1", "%" PRIu64, bounds->b1);
+    row_put(row, "b2", "%" PRIu64, bounds->b2);
 }
 
-static void put_curve(struct text *row, uint64_t sigma) {
-    row_put_count(row, "sigma", sigma);
-    row_put_count(row, "param", ECM_PARAMETRIZATION);
-    row_put_count(row, "stage", 1);
+static void put_curve(struct text *row, const struct find *find) {
+    if (find->bounds.param != PARAM_BY_A) {
+        row_put_count(row, "sigma", find->sigma);
+        row_put(row, "param", "%" PRIu64, find->bounds.param);
+    }
+    row_put_count(row, "stage", find->stage);
 }
 
 void outcome_put_standing(struct text *row, const struct task *task) {
+    const struct stint *stint = task_stint(task);
     put_factors(row, task, NULL);
-    put_bounds(row, task);
-    row_put(row, "curves", "%" PRIu64, task_curves_among(task, task_sigmas_done(task)));
+    put_bounds(row, &task->parameters);
+    row_put(row, "curves", "%" PRIu64, stint ? stint_curves_done(task, stint) : 0);
 }
 
 static void announce(struct book *book, const struct task *task, const struct find *find, const char *time) {
@@ -95,8 +102,8 @@ static void announce(struct book *book, const struct task *task, const struct fi
     row_put(&fields, "status", "factor");
     put_factors(&fields, task, find->divisor);
     if (find->sigma) {
-        put_curve(&fields, find->sigma);
-        put_bounds(&fields, task);
+        put_curve(&fields, find);
+        put_bounds(&fields, &find->bounds);
     }
     const struct method *method = find->sigma ? &METHOD_ECM : &METHOD_TRIAL;
     enter_record(book, task, method->name, false, fields.chars,
@@ -104,43 +111,33 @@ static void announce(struct book *book, const struct task *task, const struct fi
     text_clear(&fields);
 }
 
-static bool has_factor(const struct task *task) {
-    return !key_equal(number_key(&task->number), integer_key(task_lineage(task)->cofactor));
+void outcome_announce_finds(struct book *book, const struct task *task, const char *time) {
+    const struct sweep *sweep = task->sweep;
+    while (sweep->announced < sweep->finds.count)
+        announce(book, task, &sweep->finds.items[sweep->announced], time);
 }
 
-// The sigma of the task's one find by a curve; 0 if it has none or several.
-static uint64_t sole_sigma(const struct sweep *sweep) {
-    uint64_t sigma = 0;
+// A find of the task's one lucky curve; NULL if it has none or several.
+static const struct find *sole_curve(const struct sweep *sweep) {
+    const struct find *sole = NULL;
     FOR_EACH(find, sweep->finds) {
-        if (find->sigma && sigma && find->sigma != sigma)
-            return 0;
-        sigma = MAX(sigma, find->sigma);
+        if (find->sigma && sole && find->sigma != sole->sigma)
+            return NULL;
+        sole = find->sigma ? find : sole;
     }
-    return sigma;
+    return sole;
 }
 
-static void conclude(struct book *book, const struct task *task, const char *time) {
+void outcome_conclude(struct book *book, const struct task *task, const char *time) {
     enum primality primality = task_lineage(task)->primality;
     struct text fields = {0};
     row_put(&fields, "status", "%s",
-            has_factor(task)                   ? "factor"
+            task_has_factor(task)              ? "factor"
             : primality == PRIMALITY_COMPOSITE ? "no-factor"
                                                : primality_name(primality));
     outcome_put_standing(&fields, task);
-    if (sole_sigma(task->sweep))
-        put_curve(&fields, sole_sigma(task->sweep));
+    if (sole_curve(task->sweep))
+        put_curve(&fields, sole_curve(task->sweep));
     enter_record(book, task, task->method->name, true, fields.chars, &task->sweep->tally, time);
     text_clear(&fields);
-}
-
-void outcome_settle_sweep(struct book *book, struct task *task, const char *time) {
-    const struct sweep *sweep = task->sweep;
-    enum primality primality = task_lineage(task)->primality;
-    if (primality == PRIMALITY_UNKNOWN)
-        return;
-    while (sweep->announced < sweep->finds.count)
-        announce(book, task, &sweep->finds.items[sweep->announced], time);
-    if (primality != PRIMALITY_COMPOSITE || (sweep->one && has_factor(task)) ||
-        task_curves_among(task, task_sigmas_done(task)) >= sweep->curves)
-        conclude(book, task, time);
 }

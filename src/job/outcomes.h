@@ -8,9 +8,9 @@
 void outcome_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome,
                    const char *time);
 
-// Enters the records that an ECM task is due: one for each new find, and its last if it is complete. They
-// wait until the cofactor has been screened.
-void outcome_settle_sweep(struct book *book, struct task *task, const char *time);
+// The records of an ECM task whose cofactor has been screened: one for each new find, and its last.
+void outcome_announce_finds(struct book *book, const struct task *task, const char *time);
+void outcome_conclude(struct book *book, const struct task *task, const char *time);
 
 // Puts the fields that say where an ECM task stands: its factors, cofactor, t-level, bounds and curves.
 void outcome_put_standing(struct text *row, const struct task *task);

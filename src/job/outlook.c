@@ -1,8 +1,10 @@
 #include "job/outlook.h"
 
+#include "job/units.h"
+
 struct outlook outlook_of(const struct scheduler *scheduler) {
     struct outlook outlook = {.tasks_left = scheduler_tasks_left(scheduler)};
-    FOR_EACH(handout, scheduler->handouts) {
+    for (const struct handout *handout = NULL; (handout = units_next(scheduler, handout));) {
         const struct piece *piece = &handout->piece;
         if (!piece->length || (outlook.task && handout->task != outlook.task))
             continue;
@@ -13,8 +15,8 @@ struct outlook outlook_of(const struct scheduler *scheduler) {
         outlook.goal = (double)piece->length;
     }
     if (outlook.task && outlook.task->sweep) {
-        outlook.done += (double)task_curves_among(outlook.task, task_sigmas_done(outlook.task));
-        outlook.goal = (double)outlook.task->sweep->curves;
+        outlook.done += (double)stint_curves_done(outlook.task, task_stint(outlook.task));
+        outlook.goal = (double)task_stint(outlook.task)->curves;
     }
     return outlook;
 }

@@ -1,4 +1,4 @@
-// How the oldest task in flight is getting on, from what the ranks last reported.
+// How the first task in flight is getting on, from what the ranks last reported.
 #pragma once
 
 #include "job/scheduler.h"

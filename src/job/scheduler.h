@@ -1,23 +1,31 @@
 // The scheduler decides which rank does what. It is a state machine with no I/O and no clock: reports go in,
 // and orders and ledger entries come out.
 //
-// A rank with nothing in hand is asking for work, and gets a unit: one long piece, or several short ones of
-// different tasks. Each hand-out has an epoch of its own, and a report with an epoch that is no longer out is
-// dropped.
+// A rank with nothing in hand is asking for work, and gets a unit: one long piece, several short ones, or
+// many that share a batch. Each hand-out has an epoch, counted by rank, and a report with an epoch that is no
+// longer out is dropped.
 #pragma once
 
 #include "job/offers.h"
 
 struct handout {
-    uint64_t epoch;
     int rank;
-    struct task *task;
+    uint64_t epoch;
+    struct task *task;  // NULL once it is no longer out
     struct piece piece; // as last reported, without its state
     double rate;        // steps a second, as last reported
 };
 
+struct unit {
+    LIST(struct handout) handouts; // of consecutive epochs
+    size_t out;
+    uint64_t last_epoch;
+    double seconds; // that it is expected to take
+};
+
 enum order_kind {
     ORDER_WORK,
+    ORDER_START, // with this hand-out the unit is complete
     ORDER_AMEND, // go on modulo the piece's new number, a divisor of the old
     ORDER_CANCEL,
 };
@@ -26,6 +34,12 @@ enum order_kind {
 typedef void order_taker(void *context, enum order_kind kind, const struct handout *handout,
                          const struct offer *from);
 
+// Tasks that wait their turn.
+struct line {
+    LIST(struct task *) list;
+    size_t served;
+};
+
 struct scheduler {
     struct book *book;
     const struct profile *profiles; // by rank
@@ -33,23 +47,23 @@ struct scheduler {
     bool keep_residues;
     order_taker *take_order;
     void *context;
-
     struct offers offers;
-    LIST(struct task *) queue;  // the tasks to be done, in order
-    size_t started;             // of the queue
-    LIST(struct task *) active; // started and not finished
-    LIST(struct handout) handouts;
-    uint64_t epoch;
+    struct line queue; // the tasks to be done, in order
+
+    struct unit *units; // by rank
+    size_t finished;
+    struct line unscreened, ready; // ECM tasks that may need screening, or curves
+    size_t screenings_out;
 };
 
-// The caller sets the first group of fields, fills `offers` and `queue`, and leaves the rest zero.
+// The caller sets the first group of fields, and leaves the rest zero.
 void scheduler_clear(struct scheduler *scheduler);
 
 // Gives work to the ranks that have none, as far as there is any.
 void scheduler_hand_out(struct scheduler *scheduler, const char *time);
 
 // NULL if that epoch is not out.
-struct handout *scheduler_handout(struct scheduler *scheduler, uint64_t epoch);
+struct handout *scheduler_handout(struct scheduler *scheduler, int rank, uint64_t epoch);
 
 // Takes the outcome of a hand-out, which ends it.
 void scheduler_finish(struct scheduler *scheduler, struct handout *handout, const struct piece *piece,

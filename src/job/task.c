@@ -1,8 +1,7 @@
 #include "job/task.h"
 
 #include "base/row.h"
-#include "methods/ecm.h"
-#include "methods/ecm_odds.h"
+#include "methods/ecm/ecm.h"
 
 static void put_request(struct text *row, const struct number *number, const struct request *request) {
     number_put(row, number);
@@ -10,7 +9,22 @@ static void put_request(struct text *row, const struct number *number, const str
     parameters_put(row, &request->parameters);
     row_put_count(row, "curves", request->curves);
     row_put_count(row, "sigma", request->sigma);
+    if (request->digits > 0)
+        row_put(row, "digits", "%g", request->digits);
+    row_put_count(row, "choose_b2", request->choose_b2);
     row_put_count(row, "one", request->one);
+    if (request->seeds)
+        key_put(row, "seeds", seeds_key(request->seeds));
+}
+
+static struct request get_request(const char *row, const struct method *method) {
+    return (struct request){.method = method,
+                            .parameters = parameters_get(row),
+                            .curves = row_count(row, "curves"),
+                            .sigma = row_count(row, "sigma"),
+                            .digits = row_real(row, "digits"),
+                            .choose_b2 = row_has(row, "choose_b2"),
+                            .one = row_has(row, "one")};
 }
 
 struct key task_key(const struct number *number, const struct request *request) {
@@ -25,14 +39,10 @@ void task_put(struct text *row, const char *text, const struct number *number, c
               uint64_t random) {
     key_put(row, "task", task_key(number, request));
     row_put(row, "number", "%s", text);
-    struct request resolved = *request;
-    bool is_sweep = request->method == &METHOD_ECM;
-    if (is_sweep && !request->curves)
-        resolved.curves =
-            MIN(ecm_default_curves(request->parameters.b1), range_end(ECM_SIGMAS) - request->sigma);
-    put_request(row, number, &resolved);
-    if (is_sweep && !request->sigma)
-        row_put_count(row, "origin", ECM_SIGMAS.first + random % ECM_SIGMAS.count);
+    put_request(row, number, request);
+    struct range sigmas = ecm_random_sigmas(request->parameters.param);
+    if (request->method == &METHOD_ECM)
+        row_put_count(row, "origin", sigmas.first + random % sigmas.count);
 }
 
 struct task *task_new_from(const char *row, struct lineages *lineages, struct error *error) {
@@ -47,24 +57,31 @@ struct task *task_new_from(const char *row, struct lineages *lineages, struct er
     number_init(&task->number);
     number_get(&task->number, row);
     if (method == &METHOD_ECM) {
-        bool exact = row_has(row, "sigma");
         task->sweep = allocate(1, sizeof *task->sweep);
-        *task->sweep = (struct sweep){.curves = row_count(row, "curves"),
-                                      .sigma = row_count(row, exact ? "sigma" : "origin"),
-                                      .exact = exact,
-                                      .one = row_has(row, "one"),
+        *task->sweep = (struct sweep){.asked = get_request(row, method),
+                                      .origin = row_count(row, "origin"),
                                       .lineage = lineage_of(lineages, &task->number)};
+        struct lineage *lineage = task_lineage(task);
+        APPEND(lineage->tasks, task);
     }
     return task;
 }
 
+static void sweep_free(struct sweep *sweep) {
+    FOR_EACH(stint, sweep->stints)
+        ranges_clear(&stint->sigmas);
+    FOR_EACH(find, sweep->finds)
+        mpz_clear(find->divisor);
+    free(sweep->stints.items);
+    free(sweep->finds.items);
+    seeds_free(sweep->asked.seeds);
+    ranges_clear(&sweep->handed_out);
+    free(sweep);
+}
+
 void task_free(struct task *task) {
-    if (task->sweep) {
-        FOR_EACH(find, task->sweep->finds)
-            mpz_clear(find->divisor);
-        free(task->sweep->finds.items);
-        free(task->sweep);
-    }
+    if (task->sweep)
+        sweep_free(task->sweep);
     number_clear(&task->number);
     free(task->text);
     free(task);
@@ -85,17 +102,36 @@ struct lineage *task_lineage(const struct task *task) {
     return lineage_current(task->sweep->lineage);
 }
 
-struct ranges *task_sigmas_done(const struct task *task) {
-    return lineage_sigmas(task_lineage(task), task->parameters.b1, task->parameters.b2);
+bool task_has_factor(const struct task *task) {
+    return !key_equal(number_key(&task->number), integer_key(task_lineage(task)->cofactor));
 }
 
-struct range task_sigmas_allowed(const struct task *task) {
-    return task->sweep->exact ? (struct range){task->sweep->sigma, task->sweep->curves} : ECM_SIGMAS;
+bool task_has_done(const struct task *task, const struct piece *piece) {
+    return !ranges_first_gap(lineage_sigmas(task_lineage(task), &piece->parameters), piece->items).count;
 }
 
-uint64_t task_curves_among(const struct task *task, const struct ranges *sigmas) {
-    uint64_t curves = 0;
-    FOR_EACH(range, sigmas->list)
-        curves += range_overlap(*range, task_sigmas_allowed(task)).count;
+const struct stint *task_stint(const struct task *task) {
+    size_t count = task->sweep->stints.count;
+    return count ? &task->sweep->stints.items[count - 1] : NULL;
+}
+
+struct ranges stint_open_sigmas(const struct task *task, const struct stint *stint) {
+    struct ranges open = {0};
+    ranges_add_all(&open, &stint->sigmas);
+    if (!open.list.count)
+        ranges_add(&open, ecm_sigmas(stint->bounds.param));
+    ranges_remove_all(&open, lineage_sigmas(task_lineage(task), &stint->bounds));
+    return open;
+}
+
+uint64_t stint_curves_besides(const struct stint *stint, const struct ranges *open) {
+    return (stint->sigmas.list.count ? stint->curves : ecm_sigmas(stint->bounds.param).count) -
+           ranges_size(open);
+}
+
+uint64_t stint_curves_done(const struct task *task, const struct stint *stint) {
+    struct ranges open = stint_open_sigmas(task, stint);
+    uint64_t curves = stint_curves_besides(stint, &open);
+    ranges_clear(&open);
     return curves;
 }

@@ -2,31 +2,51 @@
 #pragma once
 
 #include "job/lineage.h"
+#include "methods/ecm/seeds.h"
 #include "methods/method.h"
 
-// The part of a request that is the same for all the numbers of a command. Zero leaves a value to its
-// default.
+// Zero leaves a value to its default.
 struct request {
     const struct method *method;
     struct parameters parameters;
+
+    // For ECM. Without a B1, the bounds rise until the t-level is reached, or for ever.
     uint64_t curves, sigma;
-    bool one; // stop at the first factor
+    double digits;
+    bool choose_b2;
+    bool one;            // stop at the first factor
+    struct seeds *seeds; // the curves to resume, if any; they are not in the ledger
+};
+
+// Curves at one pair of bounds, with all defaults resolved. A task with a B1 and no t-level has a single
+// stint.
+struct stint {
+    struct parameters bounds;
+    uint64_t curves;      // in all, whichever task ran them
+    struct ranges sigmas; // exactly these; if there are none, any
 };
 
 struct find {
     mpz_t divisor;
-    uint64_t sigma; // 0 if no curve was needed
+    uint64_t sigma, stage; // 0 if no curve was needed
+    struct parameters bounds;
 };
 
 // What only an ECM task has.
 struct sweep {
-    uint64_t curves;
-    uint64_t sigma; // the first if `exact`, else where fresh ones are sought from
-    bool exact, one;
+    struct request asked;
+    uint64_t origin; // from which random sigmas are sought
     struct lineage *lineage;
+    LIST(struct stint) stints;
     LIST(struct find) finds; // by this task
     size_t announced;        // how many of those have their result record
     struct tally tally;
+
+    // The scheduler's.
+    struct ranges handed_out; // of the present stint
+    uint64_t missing;         // curves that are neither done nor handed out, when last counted
+    size_t bits;              // of the cofactor, when last settled
+    bool screening, ready;
 };
 
 struct task {
@@ -34,16 +54,18 @@ struct task {
     char *text; // the number as it was first written
     struct number number;
     const struct method *method;
-    struct parameters parameters;
+    struct parameters parameters; // for ECM those of the present stint
     struct sweep *sweep;
     const char *last_record; // NULL until the task is finished
-    bool named;              // by the command now running
+
+    bool named, started; // by the command now running
+    size_t pieces_out;
 };
 
 // A task's identity: the number, the method and the parameters as asked.
 struct key task_key(const struct number *number, const struct request *request);
 
-// Writes the ledger entry of a new task, with its defaults resolved.
+// Writes the ledger entry of a new task.
 void task_put(struct text *row, const char *text, const struct number *number, const struct request *request,
               uint64_t random);
 struct task *task_new_from(const char *row, struct lineages *lineages, struct error *error);
@@ -54,6 +76,13 @@ void task_init_piece(struct piece *piece, const struct task *task);
 
 // For ECM tasks.
 struct lineage *task_lineage(const struct task *task);
-struct ranges *task_sigmas_done(const struct task *task); // at its bounds, by any task
-struct range task_sigmas_allowed(const struct task *task);
-uint64_t task_curves_among(const struct task *task, const struct ranges *sigmas); // those that count for it
+bool task_has_factor(const struct task *task);
+bool task_has_done(const struct task *task, const struct piece *piece); // or another on its number has
+const struct stint *task_stint(const struct task *task);                // the present one, or NULL
+
+// The sigmas that would count for a stint and are not done; to be cleared.
+struct ranges stint_open_sigmas(const struct task *task, const struct stint *stint);
+
+// The curves that it has, if only these sigmas are open.
+uint64_t stint_curves_besides(const struct stint *stint, const struct ranges *open);
+uint64_t stint_curves_done(const struct task *task, const struct stint *stint);

@@ -21,7 +21,8 @@ static void first_value(mpz_t x, const struct number *number) {
     mpz_set_ui(x, 4);
 }
 
-static void *start(struct piece *piece, struct device *device, struct error *error) {
+static void *start(struct piece *piece, size_t count, struct device *device, struct error *error) {
+    (void)count;
     return squarings_start(sizeof(struct run), piece, device, -2, first_value, error);
 }
 
@@ -42,12 +43,12 @@ static bool look_ahead(struct run *run, struct error *error) {
     return ok;
 }
 
-static bool step(void *opaque, struct range steps, struct error *error) {
+static bool step(void *opaque, struct range *steps, struct error *error) {
     struct run *run = opaque;
-    if (range_end(steps) < run->chain.piece->number.n - 2)
+    if (range_end(*steps) < run->chain.piece->number.n - 2)
         return squarings_step(run, steps, error);
-    struct range before = {steps.first, steps.count - 1}, last = {range_end(before), 1};
-    return squarings_step(run, before, error) && look_ahead(run, error) && squarings_step(run, last, error);
+    struct range before = {steps->first, steps->count - 1}, last = {range_end(before), 1};
+    return squarings_step(run, &before, error) && look_ahead(run, error) && squarings_step(run, &last, error);
 }
 
 // After a zero the chain goes -2, 2, 2, ... with no round-off at all.
@@ -56,8 +57,8 @@ static bool plausible(const struct squarings *chain, const mpz_t x) {
            !is_signed_power(x, 1, chain->piece->number.n);
 }
 
-static struct blob *save(void *run, struct error *error) {
-    return squarings_save(run, plausible, error);
+static bool save(void *run, struct blob **state, struct error *error) {
+    return (*state = squarings_save(run, plausible, error));
 }
 
 static void finish(const struct piece *piece, struct text *outcome) {

@@ -30,3 +30,8 @@ const struct method *method_for(const struct number *number) {
             return METHODS[i];
     return NULL;
 }
+
+bool pieces_join(const struct piece *first, const struct piece *other, const struct profile *profile) {
+    return first->method == other->method && first->method->joins &&
+           first->method->joins(first, other, profile);
+}

@@ -5,7 +5,7 @@
 #include "engines/device.h"
 #include "methods/piece.h"
 
-// Good enough to share out work, and never shown.
+// Good enough to share out work.
 struct estimate {
     double seconds; // for as many items as the device takes at once
     uint64_t items;
@@ -24,11 +24,17 @@ struct method {
     // The steps from position 0 to the end. With none, or without this function, only `finish` is called.
     uint64_t (*length)(const struct piece *piece);
 
-    // A run goes on from the piece's state. The piece outlasts it.
-    void *(*start)(struct piece *piece, struct device *device, struct error *error);
-    bool (*step)(void *run, struct range steps, struct error *error);
-    struct blob *(*save)(void *run,
-                         struct error *error); // the present state, if it passes the method's checks
+    // Optional: whether another piece can share a run with the first, in lockstep.
+    bool (*joins)(const struct piece *first, const struct piece *other, const struct profile *profile);
+    // Optional: the position at which a run from the piece's own has to end, and the next to start.
+    uint64_t (*run_end)(const struct piece *piece);
+
+    // A run goes on from the pieces' states. The pieces outlast it.
+    void *(*start)(struct piece *pieces, size_t count, struct device *device, struct error *error);
+    // It may take fewer of the steps, or none while it prepares for them, and then lowers their count.
+    bool (*step)(void *run, struct range *steps, struct error *error);
+    // The present states, if they pass the method's checks. The caller releases them in any case.
+    bool (*save)(void *run, struct blob **states, struct error *error);
     void (*close)(void *run);
 
     // Reads the outcome, as rows, off the final state. For a test it is one row of result fields.
@@ -46,3 +52,6 @@ const struct method *method_of_row(const char *row, struct error *error);
 
 // The best test for a number, or NULL if none decides it.
 const struct method *method_for(const struct number *number);
+
+// Whether the two can share a run on the device.
+bool pieces_join(const struct piece *first, const struct piece *other, const struct profile *profile);

@@ -19,11 +19,18 @@ void piece_clear(struct piece *piece) {
 void parameters_put(struct text *row, const struct parameters *parameters) {
     row_put_count(row, "b1", parameters->b1);
     row_put_count(row, "b2", parameters->b2);
+    row_put_count(row, "b1_done", parameters->b1_done);
+    row_put_count(row, "param", parameters->param);
     row_put_count(row, "iterations", parameters->iterations);
 }
 
 struct parameters parameters_get(const char *row) {
-    return (struct parameters){row_count(row, "b1"), row_count(row, "b2"), row_count(row, "iterations")};
+    return (struct parameters){row_count(row, "b1"), row_count(row, "b2"), row_count(row, "b1_done"),
+                               row_count(row, "param"), row_count(row, "iterations")};
+}
+
+bool parameters_equal(const struct parameters *a, const struct parameters *b) {
+    return memcmp(a, b, sizeof *a) == 0;
 }
 
 void tally_put(struct text *row, const struct tally *tally) {
@@ -69,14 +76,12 @@ bool piece_init_from(struct piece *piece, const char *row, struct error *error) 
     return true;
 }
 
-bool piece_is_same_work(const struct piece *a, const struct piece *b) {
-    return key_equal(a->task, b->task) && a->items.first == b->items.first &&
-           a->items.count == b->items.count;
-}
-
 void piece_resume(struct piece *piece, const struct piece *saved, struct blob *state) {
+    blob_release(piece->state);
     piece->position = saved->position;
     piece->tally = saved->tally;
+    if (parameters_equal(&piece->parameters, &saved->parameters))
+        piece->length = saved->length;
     if (piece->items.count == saved->items.count) {
         piece->state = blob_share(state);
         return;

@@ -7,7 +7,9 @@
 #include "base/ranges.h"
 
 struct parameters {
-    uint64_t b1, b2;
+    uint64_t b1, b2;     // B2 is 0, or above B1
+    uint64_t b1_done;    // for resumed curves, the bound that their start points have had
+    uint64_t param;      // the curves' parametrization
     uint64_t iterations; // at which a test stops short of its end, or 0
 };
 
@@ -27,7 +29,7 @@ struct piece {
     bool keep;          // the final state is wanted
 
     uint64_t position, length; // steps verified, and in all; the length is 0 until the piece has started
-    struct blob *state;        // at that position, in equal shares for the items; NULL at position 0
+    struct blob *state; // at that position, in equal shares for the items; at position 0 NULL, or seeds
     struct tally tally;
 
     // Known only to the rank at work.
@@ -41,14 +43,12 @@ void piece_clear(struct piece *piece);
 void piece_put(struct text *row, const struct piece *piece);
 bool piece_init_from(struct piece *piece, const char *row, struct error *error);
 
-// Whether the two are the same task's same items, at whatever positions.
-bool piece_is_same_work(const struct piece *a, const struct piece *b);
-
 // Takes over the progress of a saved piece, whose items include this one's.
 void piece_resume(struct piece *piece, const struct piece *saved, struct blob *state);
 
 void parameters_put(struct text *row, const struct parameters *parameters);
 struct parameters parameters_get(const char *row);
 
+bool parameters_equal(const struct parameters *a, const struct parameters *b);
 void tally_put(struct text *row, const struct tally *tally);
 void tally_add_from(struct tally *tally, const char *row);

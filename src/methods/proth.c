@@ -48,7 +48,8 @@ static void first_value(mpz_t x, const struct number *number) {
     }
 }
 
-static void *start(struct piece *piece, struct device *device, struct error *error) {
+static void *start(struct piece *piece, size_t count, struct device *device, struct error *error) {
+    (void)count;
     return squarings_start(sizeof(struct squarings), piece, device, 0, first_value, error);
 }
 
@@ -57,8 +58,8 @@ static bool plausible(const struct squarings *run, const mpz_t x) {
     return mpz_sgn(x) != 0;
 }
 
-static struct blob *save(void *run, struct error *error) {
-    return squarings_save(run, plausible, error);
+static bool save(void *run, struct blob **state, struct error *error) {
+    return (*state = squarings_save(run, plausible, error));
 }
 
 static void finish(const struct piece *piece, struct text *outcome) {

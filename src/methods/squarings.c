@@ -45,10 +45,10 @@ void *squarings_start(size_t size, struct piece *piece, struct device *device, i
     return run;
 }
 
-bool squarings_step(void *run, struct range steps, struct error *error) {
+bool squarings_step(void *run, struct range *steps, struct error *error) {
     struct squarings *self = run;
     double roundoff;
-    if (!self->ring->square(self->ring, steps.count, self->addend, error) ||
+    if (!self->ring->square(self->ring, steps->count, self->addend, error) ||
         !self->ring->roundoff(self->ring, 0, &roundoff, error))
         return false;
     if (roundoff < ROUNDOFF_LIMIT)

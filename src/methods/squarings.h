@@ -20,7 +20,7 @@ void *squarings_start(size_t size, struct piece *piece, struct device *device, i
                       void (*first_value)(mpz_t x, const struct number *number), struct error *error);
 
 // Fails with FAULT_ROUNDOFF if the transform proves too short; the next start takes a longer one.
-bool squarings_step(void *run, struct range steps, struct error *error);
+bool squarings_step(void *run, struct range *steps, struct error *error);
 
 // The present value, if `plausible` accepts it.
 struct blob *squarings_save(struct squarings *run,

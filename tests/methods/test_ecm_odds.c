@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "methods/ecm_odds.h"
+#include "methods/ecm/odds.h"
 
 // What GMP-ECM 7.0.5 expects for parametrization 3 with no stage 2.
 TEST(expected_curves_agree_with_gmp_ecm) {

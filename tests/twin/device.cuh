@@ -2,8 +2,11 @@
 // own source compiles as C++, and a block's threads run as fibres that take turns at each barrier.
 #pragma once
 
+#undef _FORTIFY_SOURCE // which forbids jumps between stacks
+
 #include <algorithm>
 #include <cmath>
+#include <csetjmp>
 #include <cstdlib>
 #include <cstring>
 #include <vector>
@@ -31,55 +34,89 @@ static uint2 threadIdx, blockIdx, blockDim;
 
 namespace twin {
 
+// The threads that wait for each other: a team where the kernel has teams, or else a block.
+static u32 party_size() {
+#ifdef TEAM
+    return TEAM;
+#else
+    return blockDim.x;
+#endif
+}
+
 struct fibre {
-    ucontext_t context;
+    jmp_buf place;
     bool ended;
+    u32 exchanges, offers[2]; // to the other lanes; one may still be read while the next is made
     char stack[1 << 16];
 };
 
 static std::vector<fibre> fibres;
 static std::vector<uint2> shared_memory;
-static ucontext_t scheduler;
+static jmp_buf scheduler;
 static void (*thread_body)(const void *args);
 static const void *thread_args;
 static bool carry;
 
+static fibre &own_fibre() {
+    return fibres[threadIdx.x % party_size()];
+}
+
+// A context only starts a fibre. Jumps switch between them, as they need no system call.
+// NOLINTBEGIN(cert-err52-cpp)
+static void __attribute__((noinline)) yield() {
+    if (!_setjmp(own_fibre().place))
+        _longjmp(scheduler, 1);
+}
+
 static void run_thread() {
     thread_body(thread_args);
-    fibres[threadIdx.x].ended = true;
+    own_fibre().ended = true;
+    yield();
 }
 
 // Returns whether the thread has ended.
-static bool resume(u32 thread, bool fresh) {
-    fibre &own = fibres[thread];
-    if (fresh) {
-        getcontext(&own.context);
-        own.context.uc_stack = {own.stack, 0, sizeof own.stack};
-        own.context.uc_link = &scheduler;
-        own.ended = false;
-        makecontext(&own.context, run_thread, 0);
-    }
+static bool __attribute__((noinline)) resume(u32 thread, bool fresh) {
     threadIdx.x = thread;
-    swapcontext(&scheduler, &own.context);
-    return own.ended;
+    if (_setjmp(scheduler))
+        return own_fibre().ended;
+    fibre &own = own_fibre();
+    if (!fresh)
+        _longjmp(own.place, 1);
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = {own.stack, 0, sizeof own.stack};
+    own.ended = false;
+    own.exchanges = 0;
+    makecontext(&context, run_thread, 0);
+    setcontext(&context);
+    abort();
 }
+// NOLINTEND(cert-err52-cpp)
 
 // Threads and blocks run from the last to the first, which a kernel that counts on the usual order fails.
-static void run_block() {
-    u32 thread = blockDim.x - 1;
+static void run_party(u32 first, u32 end) {
+    u32 thread = end - 1;
     if (resume(thread, true)) { // it met no barrier, so no thread may, and the rest need no fibres
-        for (threadIdx.x = thread; threadIdx.x--;)
+        for (threadIdx.x = thread; threadIdx.x-- > first;)
             thread_body(thread_args);
         return;
     }
-    for (bool fresh = true, ended = false; !ended; fresh = false, thread = blockDim.x) {
+    for (bool fresh = true, ended = false; !ended; fresh = false, thread = end) {
         u32 ends = 0;
-        while (thread--)
+        while (thread-- > first)
             ends += resume(thread, fresh);
         ended = ends > 0;
-        if (ended && ends < blockDim.x) // only some threads reached a barrier
+        if (ended && ends < end - first) // only some threads reached a barrier
             abort();
     }
+}
+
+// Offers a value to the team, and returns where the offers are once all have been made.
+static u32 exchange(u32 value) {
+    u32 turn = own_fibre().exchanges++ % 2;
+    own_fibre().offers[turn] = value;
+    yield();
+    return turn;
 }
 
 static bool run_grid(void (*body)(const void *), const void *args, const twin_grid *grid, u32 most_threads) {
@@ -87,12 +124,13 @@ static bool run_grid(void (*body)(const void *), const void *args, const twin_gr
         return false;
     thread_body = body;
     thread_args = args;
-    fibres.resize(max<size_t>(fibres.size(), grid->threads));
     blockDim.x = grid->threads;
+    fibres.resize(max<size_t>(fibres.size(), party_size()));
     for (blockIdx.y = grid->rows; blockIdx.y--;) {
         for (blockIdx.x = grid->blocks; blockIdx.x--;) {
             shared_memory = std::vector<uint2>(grid->shared_bytes / sizeof(uint2), {0xdeadbeef, 0xdeadbeef});
-            run_block();
+            for (u32 end = blockDim.x; end; end -= party_size())
+                run_party(end - party_size(), end);
         }
     }
     return true;
@@ -109,7 +147,18 @@ static bool run_grid(void (*body)(const void *), const void *args, const twin_gr
     static void name##_thread(const type &args)
 
 DEVICE void __syncthreads() {
-    swapcontext(&twin::fibres[threadIdx.x].context, &twin::scheduler);
+    twin::yield();
+}
+
+template <int SIZE> DEVICE u32 from_lane(u32 value, u32 lane) {
+    return SIZE == 1 ? value : twin::fibres[lane % SIZE].offers[twin::exchange(value)];
+}
+
+template <int SIZE> DEVICE bool in_any_lane(bool condition) {
+    u32 turn = twin::exchange(condition), any = 0;
+    for (int lane = 0; lane < SIZE; lane++)
+        any |= twin::fibres[lane].offers[turn];
+    return any;
 }
 
 DEVICE void *launch_shared_memory() {
@@ -143,6 +192,10 @@ DEVICE double __hiloint2double(int high, int low) {
 
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 
+DEVICE u32 shift_left(u32 low, u32 high, u32 bits) {
+    return high << bits | low >> (32 - bits);
+}
+
 DEVICE void add_next(u32 &r, u32 a, u32 b) {
     u64 sum = (u64)a + b + twin::carry;
     r = (u32)sum;
@@ -167,6 +220,10 @@ DEVICE void subtract_next(u32 &r, u32 a, u32 b) {
 DEVICE void subtract_first(u32 &r, u32 a, u32 b) {
     twin::carry = false;
     subtract_next(r, a, b);
+}
+
+DEVICE void subtract_last(u32 &r) {
+    r -= twin::carry;
 }
 
 DEVICE void multiply_add_next(u32 &low, u32 &high, u32 a, u32 b) {

@@ -31,7 +31,7 @@ bool gpu_count(int *count, struct error *error) {
 }
 
 bool gpu_describe(struct gpu_card *card, int index, struct error *error) {
-    *card = (struct gpu_card){"Twin GPU", "", 0, 1, SHARED_BYTES, SHARED_BYTES, MEMORY_BYTES};
+    *card = (struct gpu_card){"Twin GPU", "", 0, 1, SHARED_BYTES, SHARED_BYTES, MEMORY_BYTES, 1e9};
     snprintf(card->uuid, sizeof card->uuid, "GPU-twin-%d", index);
     return index < CARDS || fail(error, "there is no such twin");
 }

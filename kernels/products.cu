@@ -1,0 +1,40 @@
+// Runs a list of products on every curve: all of stage 2, and stage 1 where the ladder's short cuts do not
+// hold.
+//
+// A cell is below 4N, so a term is below 8N, and with a radix of at least 64 N a product is below 2N.
+#include "cells.cuh"
+
+// r holds the last product on entry.
+DEVICE void evaluate(u32 *r, term term, const curves_args &args, const struct modulus &modulus) {
+    if (term.first != CELL_LAST)
+        read_cell(r, args, term.first);
+    if (!term.sign)
+        return;
+    u32 second[LIMBS];
+    read_cell(second, args, term.second);
+    if (term.sign > 0)
+        add(r, r, second);
+    else
+        subtract(r, r, second, modulus);
+}
+
+// The list has a spare entry at its end, as each product is fetched a turn ahead.
+KERNEL(products, curves_args, CURVES_THREADS, BLOCKS) {
+    if (!has_curve(args))
+        return;
+    const modulus modulus = own_modulus(args);
+    const product *program = (const product *)args.program;
+    product next = program[0];
+    u32 left[LIMBS] = {};
+#pragma unroll 1
+    for (u32 i = 0; i < args.count; i++) {
+        const product product = next;
+        next = program[i + 1];
+        u32 right[LIMBS] = {};
+        evaluate(right, product.right, args, modulus);
+        evaluate(left, product.left, args, modulus);
+        multiply(left, left, right, modulus);
+        if (product.to != CELL_LAST)
+            write_cell(args, product.to, left);
+    }
+}
