@@ -33,6 +33,11 @@ DEVICE void read_cell(u32 *r, const curves_args &args, u32 cell) {
         r[i] = limbs[i * WARP];
 }
 
+// A limb of the whole warp is one cache line, and each thread asks for another limb's.
+DEVICE void prefetch_cell(const curves_args &args, u32 cell) {
+    prefetch(own_cell(args, cell) + threadIdx.x % WARP % LIMBS * WARP);
+}
+
 DEVICE void write_cell(const curves_args &args, u32 cell, const u32 *a) {
     u32 *limbs = own_cell(args, cell);
     UNROLLED_FOR(i, LIMBS)

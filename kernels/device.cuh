@@ -19,6 +19,10 @@ DEVICE void *launch_shared_memory() {
     return launch_memory;
 }
 
+DEVICE void prefetch(const void *address) {
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+}
+
 // A team is SIZE neighbouring threads of a warp, its lanes. All of a warp's threads that have not returned
 // must make these calls together.
 

@@ -18,21 +18,24 @@ DEVICE void evaluate(u32 *r, term term, const curves_args &args, const struct mo
         subtract(r, r, second, modulus);
 }
 
-// The list has a spare entry at its end, as each product is fetched a turn ahead.
+// Each product is fetched two turns ahead, and its right term one, which in stage 2 comes from far memory.
 KERNEL(products, curves_args, CURVES_THREADS, BLOCKS) {
     if (!has_curve(args))
         return;
     const modulus modulus = own_modulus(args);
     const product *program = (const product *)args.program;
-    product next = program[0];
+    product next = program[0], later = program[args.count > 1];
     u32 left[LIMBS] = {};
 #pragma unroll 1
     for (u32 i = 0; i < args.count; i++) {
         const product product = next;
-        next = program[i + 1];
+        next = later;
+        later = program[i + 2 < args.count ? i + 2 : i];
         u32 right[LIMBS] = {};
         evaluate(right, product.right, args, modulus);
         evaluate(left, product.left, args, modulus);
+        prefetch_cell(args, next.right.first);
+        prefetch_cell(args, next.right.second);
         multiply(left, left, right, modulus);
         if (product.to != CELL_LAST)
             write_cell(args, product.to, left);

@@ -3,7 +3,7 @@
 LIBRARY := $(filter-out src/cli/%,$(COMMON)) $(GPU_ENGINES)
 TWIN := tests/twin/gpu.c tests/twin/fft.c
 UNIT_TESTS := $(wildcard tests/*/test_*.c)
-DEVICE_TESTS := $(filter tests/engines/% tests/methods/%,$(UNIT_TESTS))
+DEVICE_TESTS := $(filter tests/engines/% tests/methods/test_faults.c,$(UNIT_TESTS))
 
 TEST_FLAGS = -iquote tests $(shell $(WITH_DEPS) pkg-config --cflags cmocka) -DTWIN_COMPILER='"$(CXX)"' \
     -DTWIN_HEADERS='"$(abspath tests/twin)"' -DTWIN_LIBRARIES='"$(abspath $(BUILD)/twin)"' -DKERNEL_FOLDER='"$(abspath kernels)"'

@@ -49,7 +49,7 @@ void primes_lcm_quotient(mpz_t quotient, uint64_t low, uint64_t high) {
     mpz_t part;
     mpz_init(part);
     mpz_set_ui(quotient, 1);
-    for (unsigned degree = 63 - (unsigned)__builtin_clzll(high); degree > 0; degree--) {
+    for (unsigned degree = 63 - (unsigned)__builtin_clzll(high | 1); degree > 0; degree--) {
         primes_product(part, root_of(low, degree) + 1, root_of(high, degree));
         mpz_mul(quotient, quotient, part);
     }

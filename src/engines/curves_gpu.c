@@ -4,7 +4,7 @@
 
 enum {
     WINDOW_LIMBS = 1024,     // of the multiplier, that one launch can run through
-    WINDOW_PRODUCTS = 65535, // and of a list of products
+    WINDOW_PRODUCTS = 65536, // and of a list of products
 };
 
 struct gpu_curves {
@@ -67,7 +67,8 @@ static bool launch(struct gpu_curves *self, bool ladder, const void *program, si
     struct gpu_grid grid = shape_grid(&self->device->profile.card, self->shape, self->args.curves, ladder);
     self->args.first = (unsigned)part.first;
     self->args.count = (unsigned)part.count;
-    return prepare(&self->curves, ladder, error) && gpu_upload(gpu, self->window, program, size, error) &&
+    return prepare(&self->curves, ladder, error) &&
+           gpu_upload_soon(gpu, self->window, program, size, error) &&
            gpu_launch(gpu, self->kernels[ladder], grid, &self->args, error) && gpu_wait(gpu, error);
 }
 
@@ -148,7 +149,7 @@ struct curves *curves_gpu_open(struct device *device, const struct curves_reques
     };
     self->cell = allocate(cell_limbs(self), sizeof *self->cell);
     self->args.program = self->window =
-        gpu_allocate(device->gpu, (WINDOW_PRODUCTS + 1) * sizeof *self->products, error);
+        gpu_allocate(device->gpu, WINDOW_PRODUCTS * sizeof *self->products, error);
     self->args.cells =
         gpu_allocate(device->gpu, request->cells * cell_limbs(self) * sizeof *self->cell, error);
     if (self->window && self->args.cells && load_moduli(self, request, error))

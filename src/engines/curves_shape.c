@@ -56,13 +56,18 @@ static double ladder_products(struct curves_shape shape) {
     return shape.team == 1 ? 7.1 : 8.1;
 }
 
-// A model of the kernels, fitted on an H100. A product is team * limbs rows. A row keeps a scheduler busy for
-// 8 cycles a limb, and a warp that has the scheduler to itself also waits for the row's quotient.
-static double product_cycles(const struct gpu_card *card, struct curves_shape shape, uint64_t curves) {
+// A model of the ladder, fitted on an H100. A product is team * limbs rows. Each keeps a scheduler busy for
+// so many cycles, and takes longer if the scheduler has no second warp to turn to.
+static double wave_cycles(const struct gpu_card *card, struct curves_shape shape, uint64_t curves) {
     uint64_t warps = CEIL_DIV(curves * shape.team, (uint64_t)WARP * SCHEDULERS * card->multiprocessors);
-    double busy = 8.7 * shape.limbs + (shape.team == 1 ? 3 : 10),
-           alone = shape.team == 1 ? 1.5 * busy : busy + 45;
-    return shape.team * shape.limbs * fmax((double)warps * busy, alone);
+    double busy = 8.3 * shape.limbs + (shape.team == 1 ? 19 : 12 + 28.0 / shape.team);
+    double alone = shape.team == 1 ? 1.47 * busy : 1.3 * busy + 15 + 65.0 / shape.team;
+    return shape.team * shape.limbs * (warps == 1 ? alone : (double)warps * busy);
+}
+
+static double product_cycles(const struct gpu_card *card, struct curves_shape shape, uint64_t curves) {
+    uint64_t wave = resident_curves(card, shape), waves = curves / wave;
+    return (double)waves * wave_cycles(card, shape, wave) + wave_cycles(card, shape, curves % wave);
 }
 
 struct curves_shape shape_for(const struct gpu_card *card, uint64_t bits, uint64_t curves,
@@ -71,8 +76,8 @@ struct curves_shape shape_for(const struct gpu_card *card, uint64_t bits, uint64
     double least = INFINITY;
     for (unsigned team = 1; team <= WARP; team *= 2) {
         struct curves_shape shape = shape_with_team(bits, team, several_moduli);
-        double cycles = ladder_products(shape) * product_cycles(card, shape, curves);
-        if (shape.limbs && cycles < least) {
+        double cycles = shape.limbs ? ladder_products(shape) * product_cycles(card, shape, curves) : INFINITY;
+        if (cycles < least) {
             best = shape;
             least = cycles;
         }

@@ -113,8 +113,12 @@ bool gpu_wait(struct gpu *gpu, struct error *error) {
     return CUDA(cuStreamSynchronize, gpu->stream);
 }
 
+bool gpu_upload_soon(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error) {
+    return CUDA(cuMemcpyHtoDAsync, (CUdeviceptr)to, from, size, gpu->stream);
+}
+
 bool gpu_upload(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error) {
-    return CUDA(cuMemcpyHtoDAsync, (CUdeviceptr)to, from, size, gpu->stream) && gpu_wait(gpu, error);
+    return gpu_upload_soon(gpu, to, from, size, error) && gpu_wait(gpu, error);
 }
 
 // A copy to ordinary memory waits for the stream by spinning, so the stream is drained first.

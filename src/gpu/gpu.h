@@ -36,6 +36,9 @@ void gpu_release(struct gpu *gpu, const void *memory); // accepts NULL
 bool gpu_upload(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error);
 bool gpu_download(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error);
 
+// An upload that need not be complete: `from` must stay as it is until the next wait.
+bool gpu_upload_soon(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error);
+
 // Sleeps until all launches have ended.
 bool gpu_wait(struct gpu *gpu, struct error *error);
 

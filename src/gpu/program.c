@@ -8,8 +8,9 @@
     X(device, cuh)                                                                                           \
     X(chains, cuh)                                                                                           \
     X(solo, cuh)                                                                                             \
-    X(team, cuh) X(cells, cuh) X(curves_args, h) X(ladder, cu) X(products, cu) X(words, cuh)                 \
-        X(transform_args, h) X(transform, cu)
+    X(team, cuh)                                                                                             \
+    X(cells, cuh)                                                                                            \
+    X(curves_args, h) X(ladder, cu) X(products, cu) X(words, cuh) X(transform_args, h) X(transform, cu)
 
 #define EMBED(name, extension)                                                                               \
     __asm__(".pushsection .rodata\nsource_of_" #name ": .incbin \"kernels/" #name "." #extension             \

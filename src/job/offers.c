@@ -7,7 +7,8 @@ static struct key subject_of(const struct task *task) {
 void offers_add(struct offers *offers, const struct book *book, const struct piece *saved,
                 struct ticket ticket) {
     const struct task *task = book_task(book, saved->task);
-    if (!task || (task->sweep && task_has_done(task, saved)))
+    bool awaits_stage2 = ticket.kept && !saved->parameters.b2;
+    if (!task || (task->sweep && task_has_done(task, saved) && !awaits_stage2))
         return;
     struct offer *offer = allocate(1, sizeof *offer), *first = map_get(&offers->by_number, subject_of(task)),
                  **link = &first;

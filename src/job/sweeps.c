@@ -66,14 +66,16 @@ static void settle(struct scheduler *scheduler, struct task *task, const char *t
     outcome_announce_finds(scheduler->book, task, time);
     struct venue venue = venue_of(scheduler->profiles, scheduler->ranks, scheduler->queue.list.count);
     size_t bits = mpz_sizeinbase(lineage->cofactor, 2);
+    // A batch's pieces report one by one, so curves are counted only when that can change something.
+    bool recount = !task->pieces_out || bits != sweep->bits || lineage->tasks.count > 1;
     if (lineage->primality != PRIMALITY_COMPOSITE || (sweep->asked.one && task_has_factor(task)) ||
-        (!task->pieces_out && !stints_advance(scheduler->book, task, venue))) {
+        (recount && !stints_advance(scheduler->book, task, venue))) {
         conclude(scheduler, task, time);
         return;
     }
     if (task->pieces_out && bits != sweep->bits)
         amend(scheduler, task);
-    if (task_stint(task) && (!task->pieces_out || bits != sweep->bits || lineage->tasks.count > 1))
+    if (recount)
         make_ready(scheduler, task);
     sweep->bits = bits;
 }

@@ -11,8 +11,15 @@ TEST(ranges_agree_with_a_bitmap) {
         for (int i = 0; i < 8; i++) {
             struct range added = {random_below(50), random_below(8)},
                          within = {random_below(50), random_below(14)}, gap = within;
-            ranges_add(&set, added);
-            bitmap |= ((UINT64_C(1) << added.count) - 1) << added.first;
+            uint64_t bits = ((UINT64_C(1) << added.count) - 1) << added.first, how = random_below(5);
+            struct ranges one = {0};
+            ranges_add(how > 1 ? &set : &one, added);
+            if (how)
+                ranges_remove_all(&set, &one);
+            else
+                ranges_remove(&set, added);
+            ranges_clear(&one);
+            bitmap = how > 1 ? bitmap | bits : bitmap & ~bits;
             assert_int_equal(ranges_size(&set), __builtin_popcountll(bitmap));
             assert_int_equal(set.list.count, __builtin_popcountll(bitmap & ~(bitmap << 1)));
 

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "base/factors.h"
+#include "base/modular.h"
 #include "base/primes.h"
 #include "base/row.h"
 
@@ -35,20 +36,43 @@ TEST(the_form_keeps_the_value_and_reduces_as_division_does) {
 }
 
 TEST(the_multiplier_is_the_least_common_multiple) {
-    mpz_t got, expected;
-    mpz_init(got);
+    mpz_t got, rest, expected;
+    mpz_inits(got, rest, NULL);
     mpz_init_set_ui(expected, 1);
     for (uint64_t bound = 2; bound <= 4200; bound++) {
         mpz_lcm_ui(expected, expected, bound);
-        primes_lcm(got, bound);
+        uint64_t middle = random_below(bound + 1);
+        primes_lcm_quotient(got, 0, middle);
+        primes_lcm_quotient(rest, middle, bound);
+        mpz_mul(got, got, rest);
+        assert_integer_equal(got, expected);
+        primes_lcm_quotient(got, 0, bound);
         assert_integer_equal(got, expected);
     }
-    primes_lcm(got, 1000000);
+    primes_lcm_quotient(got, 0, 1000000);
     assert_int_equal(mpz_sizeinbase(got, 2), 1442099);
     primes_product(got, 2, 100000);
     mpz_primorial_ui(expected, 100000);
     assert_integer_equal(got, expected);
-    mpz_clears(got, expected, NULL);
+    mpz_clears(got, rest, expected, NULL);
+}
+
+TEST(inverses_are_right_modulo_every_prime_that_allows_one) {
+    enum { COUNT = 40 };
+    static const uint64_t powers[] = {9, 5, 343, 101, 1000003}, primes[] = {3, 5, 7, 101, 1000003};
+    mpz_t n;
+    mpz_init_set_ui(n, UINT64_C(9) * 5 * 343 * 101 * 1000003);
+    for (int trial = 0; trial < 200; trial++) {
+        uint64_t values[COUNT], inverses[COUNT], count = 1 + random_below(COUNT);
+        for (size_t i = 0; i < count; i++)
+            inverses[i] = values[i] = random_below(50) ? random_below(4 * mpz_get_ui(n)) : 0;
+        invert_all(inverses, sizeof *inverses, count, n);
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < COUNT_OF(primes); j++)
+                assert_true(values[i] % primes[j] == 0 ||
+                            values[i] % powers[j] * (inverses[i] % powers[j]) % powers[j] == 1);
+    }
+    mpz_clear(n);
 }
 
 // A hint of 0 stands for the splitting of powers.
@@ -82,4 +106,5 @@ TEST(factors_are_split_as_far_as_the_hints_allow) {
 
 RUN_TESTS(CASE(the_form_keeps_the_value_and_reduces_as_division_does),
           CASE(the_multiplier_is_the_least_common_multiple),
+          CASE(inverses_are_right_modulo_every_prime_that_allows_one),
           CASE(factors_are_split_as_far_as_the_hints_allow))

@@ -92,22 +92,22 @@ start_unread() {
 
 @test "NVRTC compiles the kernels into a cache that mends itself" {
     export PRIMEFLEET_CACHE=$PWD/cache
-    run primefleet compile --arch 90 --size 58,248,641,1018
+    run primefleet compile --arch 90 --size 58,248,641
     [[ $output != *"built without CUDA"* ]] || skip "built without CUDA"
-    same "$status $(find cache/sm_90 -type f | wc -l)" "0 10"
+    same "$status $(find cache/sm_90 -type f | wc -l)" "0 24"
     truncate -s 1000 "$(find cache/sm_90 -name 'transform*' | head -n 1)"
     run -0 primefleet compile --arch 90 --size 248
     same "$(grep -c compiling <<<"$output")" 1
     run -1 primefleet compile --arch 11 --size 248
 }
 
-@test "NVRTC compiles every kernel for the oldest and a newer architecture" {
+@test "NVRTC compiles every kind of kernel for the oldest and a newer architecture" {
     only_long
     export PRIMEFLEET_CACHE=$PWD/cache
-    run primefleet compile --arch 75
+    run primefleet compile --arch 75 --size 248,1018,4089,32768
     [[ $output != *"built without CUDA"* ]] || skip "built without CUDA"
-    primefleet compile --arch 89
-    same "$(find cache -type f | wc -l)" 74
+    primefleet compile --arch 89 --size 248,1018,4089,32768
+    same "$(find cache -type f | wc -l)" 72
 }
 
 @test "make install puts a working program and the Slurm scripts under the prefix" {

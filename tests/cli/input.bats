@@ -52,10 +52,16 @@ refused() {
 @test "a bad command line is refused with a hint" {
     refused "write --b1 11000" ecm 'M107*M127' 11000
     refused "--b1" ecm 'M107*M127' 11e6 --b1 100
-    refused "needs a bound" ecm 'M107*M127'
+    refused "--curves needs --b1" ecm 'M107*M127' --curves 5
+    refused "--curves does not go" ecm 'M107*M127' --digits 30 --curves 5
+    refused "from 5 to 80 digits" ecm 'M107*M127' --digits 150
+    refused "CURVES@B1" ecm 'M107*M127' --done 5000
+    refused "ambiguous" ecm 'M107*M127' --done 100@50,000
+    refused "from 6 to" ecm 'M107*M127' --b1 100 --sigma 0:5
+    refused "another parametrization" ecm 'M107*M127' --b1 100 --sigma 1:5 --param 2
+    refused "from its file" ecm --resume residues.txt --curves 5
     refused "not a whole number" ecm 'M107*M127' --b1 11,000
     refused "needs a value" ecm 'M107*M127' --b1
-    refused "stage 1 alone" ecm 'M107*M127' --b1 100 --b2 1e4
     refused "last sigma" ecm 'M107*M127' --b1 100 --sigma 4294967295 --curves 2
     refused "no option '--cur'" ecm 'M107*M127' --b1 100 --cur 5
     refused "no option '--b1'" test M7 --b1 100

@@ -78,10 +78,26 @@ is_free() {
 }
 
 @test "a sweep that is killed again and again loses no curve and counts none twice" {
-    kill_and_resume 4 ecm "$COFACTOR" --b1 200000 --sigma 500 --curves 13 --save residues.txt
+    kill_and_resume 4 ecm "$COFACTOR" --b1 200000 --b2 0 --sigma 500 --curves 13 --save residues.txt
     same "$(residues residues.txt)" "$(oracle_residues "$COFACTOR" 200000 500 13)"
     same "$(jq -r .curves primefleet.job/results.jsonl)" 13
     same "$(ls primefleet.job/checkpoints)" ""
+}
+
+@test "a stage 2 that is killed again and again still reaches its last prime" {
+    local number sigma b1 b2 prime
+    read -r number sigma b1 b2 _ prime < <(ecm_rows ecm_factors.tsv '$4 == 1000000000')
+    primefleet ecm "$number" --b1 "$b1" --b2 0 --sigma "$sigma" --curves 1 --save residues.txt --dir first.job
+    kill_and_resume 4 ecm --resume residues.txt --b2 "$b2"
+    same "$(final '"\(.factors[0]) \(.stage)"')" "$prime 2"
+}
+
+@test "a list that is killed in a shared batch ends as an undisturbed one does" {
+    gp -q >list.txt <<<'setrand(1); for(i = 1, 60, print(randomprime([10^12, 10^13]) * nextprime(2^(60 + i)) * (2^61 - 1)))'
+    local sweep=(ecm -i list.txt --b1 3000 --b2 300000 --sigma 9 --curves 10) filter='"\(.number) \(.factors) \(.curves)"'
+    primefleet "${sweep[@]}" --dir calm.job
+    PRIMEFLEET=$TWIN kill_and_resume 2 "${sweep[@]}"
+    diff <(final "$filter" calm.job | sort) <(final "$filter" | sort)
 }
 
 @test "a test that is killed again and again ends with the right residue" {
@@ -90,7 +106,7 @@ is_free() {
 }
 
 @test "a batch saved on a GPU goes on in mid-curve on CPUs, and theirs on a GPU" {
-    local sweep=(ecm 'M107*M127' --b1 12000 --sigma 100 --curves 200 --save residues.txt --checkpoint-every 0.05)
+    local sweep=(ecm 'M107*M127' --b1 12000 --b2 0 --sigma 100 --curves 200 --save residues.txt --checkpoint-every 0.05)
     start "$TWIN" "${sweep[@]}"
     eventually saved '.curves_saved == 200'
     kill -TERM "$job"

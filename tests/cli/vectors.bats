@@ -15,6 +15,7 @@ load ../vectors
     only_long
     check_lucas_lehmer 'bits ^ 1.4 * steps < 1e13'
     check_proth 'bits ^ 1.4 * steps < 1e13'
+    check_ecm_factors 'steps >= 1e6'
 }
 
 @test "ECM residues on the CPU" {
@@ -22,7 +23,7 @@ load ../vectors
 }
 
 @test "ECM factors on the CPU" {
-    check_ecm_factors 1
+    check_ecm_factors 'steps < 1e6'
 }
 
 @test "known answers on the twin GPU" {
@@ -30,8 +31,8 @@ load ../vectors
     check_lucas_lehmer 'bits > 4096 && bits * steps < 2.5e7'
     check_proth 'bits > 4096 && bits * steps < 2.6e7'
     same "$(final .device | sort -u)" "Twin GPU"
-    check_ecm_residues 'bits < 1020 && steps < 20000'
-    check_ecm_factors 'steps < 20000'
+    check_ecm_residues 'bits * bits * steps < 2e9'
+    check_ecm_factors 'bits * bits * steps < 2e9'
     same "$(final .device 0.job)" "Twin GPU"
 }
 
@@ -59,7 +60,7 @@ load ../vectors
     local expression value
     for expression in 'Phi(105,3)' 'PhiL(100,2)' 'PhiM(90,3)' 'PhiL(75,5)' 'PhiM(60,6)' 'PhiL(70,28)' 'PhiM(60,10)' \
         'PhiL(66,11)' 'PhiM(110,11)' 'U(3,-1,50)' 'primU(1,-1,210)' '41!3+2' '61#17+2' '2^64%1001.7' '[0xff]*{3}'; do
-        value=$(primefleet ecm "$expression" --b1 2 --curves 1 --json 2>/dev/null |
+        value=$(primefleet ecm "$expression" --b1 2 --b2 0 --curves 1 --json 2>/dev/null |
             jq -r 'select(.final) | (.factors // []) + [.cofactor] | join("*")')
         ecm -q 2 0 <<<"(($expression)/($value))*(($value)/($expression))*(2^61-1)"
     done

@@ -19,9 +19,9 @@ on_gpu() {
 }
 
 @test "ECM residues and factors" {
-    check_ecm_residues 'bits < 1020' --device gpu
+    check_ecm_residues 1 --device gpu
     on_gpu
-    check_ecm_factors 'bits < 1020 && steps < 1e5' --device gpu
+    check_ecm_factors 'steps < 2e6' --device gpu
 }
 
 @test "two ranks find the factor of (3^467-1)/2" {

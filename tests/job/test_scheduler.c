@@ -4,12 +4,17 @@
 #include <inttypes.h>
 
 #include "base/row.h"
+#include "engines/curves_shape.h"
 #include "job/outlook.h"
+#include "job/units.h"
+#include "methods/ecm/ecm.h"
 
 enum { RANKS = 4 };
 
 // 1000003 * 1000033 * 1000037 and the product of the last two.
 static const char WHOLE[] = "1000073001431003663", PART[] = "1000070001221";
+
+static const struct profile CARD = {true, {"card", "", 90, 10, 1 << 16, 1 << 17, 1 << 30, 1e9}, 1 << 30, ""};
 
 struct fixture {
     struct book book;
@@ -18,12 +23,15 @@ struct fixture {
     int orders[ORDER_CANCEL + 1];
     struct ranges sigmas; // handed out
     uint64_t curves, resumed_curves;
+    int last_rank;
 };
 
 static void take_order(void *context, enum order_kind kind, const struct handout *handout,
                        const struct offer *from) {
     struct fixture *f = context;
     f->orders[kind]++;
+    if (kind == ORDER_WORK)
+        f->last_rank = handout->rank;
     if (kind == ORDER_WORK && handout->piece.method == &METHOD_ECM) {
         ranges_add(&f->sigmas, handout->piece.items);
         f->curves += handout->piece.items.count;
@@ -34,6 +42,8 @@ static void take_order(void *context, enum order_kind kind, const struct handout
 // As a new run of the program would, on the same book.
 static void restart(struct fixture *f) {
     scheduler_clear(&f->scheduler);
+    FOR_EACH(task, f->book.tasks)
+        (*task)->started = false;
     f->scheduler = (struct scheduler){
         .book = &f->book, .profiles = f->profiles, .ranks = RANKS, .take_order = take_order, .context = f};
 }
@@ -47,13 +57,13 @@ static void clear(struct fixture *f) {
 static struct task *ask(struct fixture *f, const char *text, struct request request) {
     struct number number = number_of(text);
     struct task *task = book_ask(&f->book, text, &number, &request, random_below(UINT64_MAX));
-    APPEND(f->scheduler.queue, task);
+    APPEND(f->scheduler.queue.list, task);
     number_clear(&number);
     return task;
 }
 
 static struct request sweep(uint64_t curves, uint64_t sigma) {
-    return (struct request){&METHOD_ECM, {.b1 = 50000}, curves, sigma, false};
+    return (struct request){&METHOD_ECM, {.b1 = 50000, .param = PARAM_GPU}, .curves = curves, .sigma = sigma};
 }
 
 // Screening is real, as it takes no time.
@@ -72,7 +82,21 @@ static void finish(struct fixture *f, struct handout *handout, const char *finds
 }
 
 static struct handout *newest(struct fixture *f) {
-    return &f->scheduler.handouts.items[f->scheduler.handouts.count - 1];
+    return scheduler_handout(&f->scheduler, f->last_rank, f->scheduler.units[f->last_rank].last_epoch);
+}
+
+static size_t handouts(const struct fixture *f) {
+    size_t count = 0;
+    for (int rank = 0; rank < RANKS; rank++)
+        count += f->scheduler.units[rank].out;
+    return count;
+}
+
+static struct handout *handout_at(const struct fixture *f, size_t index) {
+    struct handout *handout = units_next(&f->scheduler, NULL);
+    while (index--)
+        handout = units_next(&f->scheduler, handout);
+    return handout;
 }
 
 static void start_curves(struct fixture *f) {
@@ -83,13 +107,13 @@ static void start_curves(struct fixture *f) {
 
 static void finish_all_in_random_order(struct fixture *f) {
     scheduler_hand_out(&f->scheduler, "now");
-    while (f->scheduler.handouts.count)
-        finish(f, &f->scheduler.handouts.items[random_below(f->scheduler.handouts.count)], "");
+    while (handouts(f))
+        finish(f, handout_at(f, random_below(handouts(f))), "");
     assert_int_equal(scheduler_tasks_left(&f->scheduler), 0);
 }
 
 TEST(mixed_devices_run_each_curve_once) {
-    struct fixture f = {.profiles[2] = {true, {"card", "", 90, 10, 1 << 16, 1 << 17, 1 << 30}, 1 << 30, ""}};
+    struct fixture f = {.profiles[2] = CARD};
     restart(&f);
     struct task *task = ask(&f, WHOLE, sweep(30000, 77));
     finish_all_in_random_order(&f);
@@ -108,7 +132,7 @@ TEST(more_curves_and_other_bounds_get_fresh_sigmas) {
     const uint64_t totals[] = {100, 250, 500, 500};
     for (size_t i = 0; i < COUNT_OF(requests); i++) {
         restart(&f);
-        ask(&f, WHOLE, requests[i])->sweep->sigma =
+        ask(&f, WHOLE, requests[i])->sweep->origin =
             UINT32_MAX - 10; // the same origin, and one that wraps around
         finish_all_in_random_order(&f);
         assert_int_equal(f.curves, totals[i]);
@@ -128,12 +152,12 @@ TEST(a_find_reaches_the_other_ranks_and_the_last_ends_their_work) {
     assert_int_equal(f.orders[ORDER_AMEND], RANKS - 1);
     assert_true(row_is(f.book.records.items[0].row, "cofactor", PART));
 
-    finish(&f, f.scheduler.handouts.items, "divisor=1000003\tsigma=2\n"); // the same again
+    finish(&f, handout_at(&f, 0), "divisor=1000003\tsigma=2\n"); // the same again
     finish(&f, newest(&f), "divisor=1000037\tsigma=70\n");
-    uint64_t epoch = f.scheduler.handouts.items->epoch;
+    struct handout other = *handout_at(&f, f.last_rank == 0);
     finish(&f, newest(&f), "");
     assert_int_equal(f.orders[ORDER_CANCEL], RANKS - 1);
-    assert_null(scheduler_handout(&f.scheduler, epoch));
+    assert_null(scheduler_handout(&f.scheduler, other.rank, other.epoch));
     assert_int_equal(f.book.records.count, 3);
     assert_true(row_is(task->last_record, "factors", "1000003,1000037") &&
                 row_is(task->last_record, "cofactor_status", "prime"));
@@ -167,8 +191,9 @@ TEST(curves_on_a_cofactor_count_for_the_number_that_turns_out_to_have_it) {
         for (const char *entry = f.book.unwritten.chars; *entry; entry = row_next(entry))
             assert_ok(book_apply(&replayed, entry, &test_error));
     assert_int_equal(replayed.records.count, f.book.records.count);
-    assert_int_equal(ranges_size(task_sigmas_done(book_task(&replayed, task->key))),
-                     row_count(task->last_record, "curves"));
+    const struct task *again = book_task(&replayed, task->key);
+    assert_int_equal(again->sweep->stints.count, 1);
+    assert_int_equal(stint_curves_done(again, task_stint(again)), row_count(task->last_record, "curves"));
     book_clear(&replayed);
     clear(&f);
 }
@@ -183,7 +208,7 @@ TEST(a_large_saved_batch_is_shared_among_small_devices) {
     saved.position = 10;
     offers_add(&f.scheduler.offers, &f.book, &saved, (struct ticket){0});
     start_curves(&f);
-    assert_int_equal(f.scheduler.handouts.count, RANKS);
+    assert_int_equal(handouts(&f), RANKS);
     finish_all_in_random_order(&f);
     assert_true(f.curves == 1200 && f.resumed_curves == 1000 &&
                 !ranges_first_gap(&f.sigmas, saved.items).count);
@@ -202,12 +227,67 @@ TEST(short_tests_share_a_unit_and_long_ones_do_not) {
             free(text);
         }
         scheduler_hand_out(&f.scheduler, "now");
-        assert_int_equal(f.scheduler.handouts.count, expected[size]);
-        for (size_t i = 0; i < expected[size]; i++)
-            assert_int_equal(f.scheduler.handouts.items[i].rank, i % RANKS);
+        assert_int_equal(handouts(&f), expected[size]);
+        for (int rank = 0; rank < RANKS; rank++)
+            assert_int_equal(f.scheduler.units[rank].out, expected[size] / RANKS);
         finish_all_in_random_order(&f);
     }
     assert_int_equal(f.book.records.count, 80);
+    clear(&f);
+}
+
+static void ask_list(struct fixture *f, size_t count, struct request request) {
+    mpz_t prime;
+    mpz_init_set_ui(prime, 1000000);
+    while (count--) {
+        mpz_nextprime(prime, prime);
+        char *text = format_string("%lu*M127", mpz_get_ui(prime));
+        ask(f, text, request);
+        free(text);
+    }
+    mpz_clear(prime);
+}
+
+TEST(a_list_fills_every_batch_of_a_card_but_the_last) {
+    struct fixture f = {.profiles = {CARD}};
+    restart(&f);
+    f.scheduler.ranks = 1;
+    ask_list(&f, 300, sweep(100, 0));
+    const uint64_t capacity = curves_capacity(&CARD, 147);
+    uint64_t batches = 0, before = 0;
+    for (scheduler_hand_out(&f.scheduler, "now"); scheduler_tasks_left(&f.scheduler);
+         finish(&f, handout_at(&f, 0), "")) {
+        assert_true(f.curves == before || f.curves - before == capacity || f.curves == 30000);
+        batches += f.curves > before;
+        before = f.curves;
+    }
+    assert_int_equal(batches, CEIL_DIV(30000, capacity));
+    clear(&f);
+}
+
+TEST(a_list_reaches_its_level_on_mixed_devices) {
+    struct fixture f = {.profiles = {[1] = CARD, [3] = CARD}};
+    restart(&f);
+    ask_list(&f, 50, (struct request){&METHOD_ECM, {.param = PARAM_GPU}, .digits = 27.5, .choose_b2 = true});
+    finish_all_in_random_order(&f);
+    FOR_EACH(task, f.book.tasks) {
+        assert_true(row_is((*task)->last_record, "t_level", "27.5"));
+        assert_true((*task)->sweep->stints.count > 1);
+    }
+    clear(&f);
+}
+
+TEST(curves_that_one_task_gives_up_go_to_another_on_the_number) {
+    struct fixture f = {0};
+    restart(&f);
+    struct request one = sweep(600, 1);
+    one.one = true;
+    ask(&f, WHOLE, one);
+    start_curves(&f);
+    struct task *task = ask(&f, WHOLE, sweep(600, 1));
+    finish(&f, newest(&f), "divisor=1000003\tsigma=9\n");
+    finish_all_in_random_order(&f);
+    assert_int_equal(row_count(task->last_record, "curves"), 600);
     clear(&f);
 }
 
@@ -229,4 +309,7 @@ RUN_TESTS(CASE(mixed_devices_run_each_curve_once), CASE(more_curves_and_other_bo
           CASE(curves_on_a_cofactor_count_for_the_number_that_turns_out_to_have_it),
           CASE(a_large_saved_batch_is_shared_among_small_devices),
           CASE(short_tests_share_a_unit_and_long_ones_do_not),
+          CASE(a_list_fills_every_batch_of_a_card_but_the_last),
+          CASE(a_list_reaches_its_level_on_mixed_devices),
+          CASE(curves_that_one_task_gives_up_go_to_another_on_the_number),
           CASE(the_outlook_holds_at_billions_of_iterations))

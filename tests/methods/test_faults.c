@@ -2,10 +2,12 @@
 #include "support.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/row.h"
 #include "engines/ring_cufft.h"
 #include "job/driver.h"
+#include "methods/ecm/ecm.h"
 
 static struct injection {
     enum { SHORT_TRANSFORM, ZEROS, NOT_A_NUMBER, ZERO_ON_STORE, WRONG_BIT, ZERO_POINT } kind;
@@ -63,33 +65,45 @@ static struct ring *open_faulty_ring(struct device *device, const struct ring_re
     return ring;
 }
 
-static bool faulty_advance(struct curves *curves, const mpz_t multiplier, struct range bits,
-                           struct error *error) {
-    if (!injection.real_curves.advance(curves, multiplier, bits, error))
+static bool spoil(struct curves *curves, unsigned cell, size_t curve, struct error *error) {
+    if (!curves->store(curves, cell, error))
         return false;
-    if (!strikes_now(bits.count))
-        return true;
-    enum { WIDTH = 32 };
-    struct blob *blob = blob_new(injection.curve_count * COORDINATES * WIDTH);
-    struct points points = points_in(blob, injection.curve_count);
-    bool ok = curves->store(curves, points, error);
-    uint8_t *point = blob->bytes + random_below(2 * injection.curve_count) * 2 * WIDTH;
+    uint8_t *value = curves->column + curve * curves->width;
     if (injection.kind == WRONG_BIT)
-        point[random_below(UINT64_C(2) * WIDTH)] ^= (uint8_t)(1 << random_below(8));
-    for (int i = 0; injection.kind == ZERO_POINT && i < 2 * WIDTH; i++)
-        point[i] = 0;
-    ok = ok && curves->load(curves, points, error);
-    blob_release(blob);
-    return ok;
+        value[random_below(234 / 8)] ^= (uint8_t)(1 << random_below(8));
+    else
+        memset(value, 0, curves->width);
+    return curves->load(curves, cell, error);
 }
 
-static struct curves *open_faulty_curves(struct device *device, const mpz_t n, struct range sigmas,
+static bool strike_ladder(struct curves *curves, uint64_t steps, struct error *error) {
+    size_t curve = random_below(injection.curve_count);
+    unsigned cell = (unsigned)random_below(CELL_Z2 + 1);
+    return !strikes_now(steps) || (spoil(curves, cell, curve, error) &&
+                                   (injection.kind == WRONG_BIT || spoil(curves, cell ^ 1, curve, error)));
+}
+
+static bool faulty_climb(struct curves *curves, const mpz_t multiplier, struct range bits,
+                         struct error *error) {
+    return injection.real_curves.climb(curves, multiplier, bits, error) &&
+           strike_ladder(curves, bits.count, error);
+}
+
+static bool faulty_run(struct curves *curves, const struct product *products, size_t count,
+                       struct error *error) {
+    enum { PRODUCTS_A_STEP = 10 };
+    return injection.real_curves.run(curves, products, count, error) &&
+           strike_ladder(curves, count / PRODUCTS_A_STEP, error);
+}
+
+static struct curves *open_faulty_curves(struct device *device, const struct curves_request *request,
                                          struct error *error) {
-    struct curves *curves = test_gpu()->open_curves(device, n, sigmas, error);
+    struct curves *curves = test_gpu()->open_curves(device, request, error);
     injection.real_curves = *curves;
-    injection.curve_count = sigmas.count;
+    injection.curve_count = request_curves(request);
     injection.position = 0;
-    curves->advance = faulty_advance;
+    curves->climb = faulty_climb;
+    curves->run = faulty_run;
     return curves;
 }
 
@@ -100,7 +114,7 @@ static bool run_with(struct injection fault, struct driver *driver, struct piece
     device.open_ring = open_faulty_ring;
     device.open_curves = open_faulty_curves;
     injection = fault;
-    driver_init(driver, &device, piece, INFINITY);
+    driver_init(driver, &device, &piece, 1, INFINITY);
     enum driver_event event;
     do
         event = driver_step(driver, &test_error);
@@ -118,9 +132,9 @@ static void assert_repaired(struct injection fault, struct piece piece, enum fau
                             const char *res64) {
     struct driver driver;
     assert_ok(run_with(fault, &driver, piece));
-    assert_string_equal(row_label(driver.outcome.chars, "status").chars, status);
-    assert_string_equal(row_label(driver.outcome.chars, "res64").chars, res64);
-    assert_int_equal(driver.piece.tally.errors[caught], 1);
+    assert_string_equal(row_label(driver.outcomes->chars, "status").chars, status);
+    assert_string_equal(row_label(driver.outcomes->chars, "res64").chars, res64);
+    assert_int_equal(driver.pieces->tally.errors[caught], 1);
     driver_clear(&driver);
 }
 
@@ -154,28 +168,36 @@ TEST(a_device_that_keeps_failing_is_given_up) {
     struct driver driver;
     assert_fails(run_with((struct injection){ZEROS, 100, .strikes = 1000}, &driver, test_of("M523", 0)),
                  "giving up");
-    assert_int_equal(driver.piece.position, 0);
+    assert_int_equal(driver.pieces->position, 0);
     driver_clear(&driver);
 }
 
-static struct piece batch(void) {
-    return (struct piece){
-        .method = &METHOD_ECM, .number = number_of("M127*M107"), .parameters.b1 = 200, .items = {1000, 5}};
+static struct piece batch(uint64_t param) {
+    return (struct piece){.method = &METHOD_ECM,
+                          .number = number_of("M127*M107"),
+                          .parameters = {.b1 = 200, .param = param},
+                          .items = {1000, 5}};
 }
 
-TEST(every_disturbed_ladder_is_caught_and_done_again) {
+static void disturb_ladders(uint64_t param) {
     struct driver clean, driver;
-    assert_ok(run_with((struct injection){.kind = WRONG_BIT}, &clean, batch()));
-    assert_int_equal(clean.piece.tally.errors[FAULT_LADDER], 0);
-    for (int trial = 0; trial < 200; trial++) {
+    assert_ok(run_with((struct injection){.kind = WRONG_BIT}, &clean, batch(param)));
+    assert_int_equal(clean.pieces->tally.errors[FAULT_LADDER], 0);
+    for (int trial = 0; trial < 100; trial++) {
         struct injection fault = {trial % 10 ? WRONG_BIT : ZERO_POINT,
-                                  2 + random_below(clean.piece.length - 1), .strikes = 1};
-        assert_ok(run_with(fault, &driver, batch()));
-        assert_int_equal(driver.piece.tally.errors[FAULT_LADDER], 1);
-        assert_memory_equal(driver.piece.state->bytes, clean.piece.state->bytes, clean.piece.state->size);
+                                  2 + random_below(clean.pieces->length - 1), .strikes = 1};
+        assert_ok(run_with(fault, &driver, batch(param)));
+        assert_int_equal(driver.pieces->tally.errors[FAULT_LADDER], 1);
+        assert_memory_equal(driver.pieces->state->bytes, clean.pieces->state->bytes,
+                            clean.pieces->state->size);
         driver_clear(&driver);
     }
     driver_clear(&clean);
+}
+
+TEST(every_disturbed_ladder_is_caught_and_done_again) {
+    disturb_ladders(PARAM_GPU);
+    disturb_ladders(PARAM_SUYAMA);
 }
 
 RUN_TESTS(CASE(too_short_a_transform_is_replaced_by_a_longer_one), CASE(not_a_number_is_caught),

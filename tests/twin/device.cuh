@@ -192,6 +192,10 @@ DEVICE double __hiloint2double(int high, int low) {
 
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 
+DEVICE void prefetch(const void *address) {
+    (void)*(const volatile u32 *)address;
+}
+
 DEVICE u32 shift_left(u32 low, u32 high, u32 bits) {
     return high << bits | low >> (32 - bits);
 }

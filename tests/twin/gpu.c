@@ -72,6 +72,10 @@ bool gpu_upload(struct gpu *gpu, void *to, const void *from, size_t size, struct
     return gpu_wait(gpu, error);
 }
 
+bool gpu_upload_soon(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error) {
+    return gpu_upload(gpu, to, from, size, error);
+}
+
 bool gpu_download(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error) {
     return gpu_upload(gpu, to, from, size, error);
 }
