@@ -13,7 +13,9 @@ static void enter_record(struct book *book, const struct task *task, const char 
     row_put(&body, "number", "%s", task->text);
     row_put(&body, "method", "%s", method);
     row_put_all(&body, fields);
-    tally_put(&body, tally);
+    struct tally shown = *tally;
+    shown.stage1_seconds = 0; // which is no field of a record
+    tally_put(&body, &shown);
     row_put(&body, "version", "%s", PRIMEFLEET_VERSION);
     row_put(&body, "time", "%s", time);
     text_printf(&seed, "%s %zu %s", book->job.chars, book->records.count, body.chars);

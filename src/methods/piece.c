@@ -38,6 +38,8 @@ void tally_put(struct text *row, const struct tally *tally) {
         row_put_count(row, fault_name(fault), tally->errors[fault]);
     row_put(row, "device", "%s", *tally->device.chars ? tally->device.chars : CPU_NAME);
     row_put(row, "seconds", "%.3f", tally->seconds);
+    if (tally->stage1_seconds > 0)
+        row_put(row, "stage1_seconds", "%.3f", tally->stage1_seconds);
 }
 
 void tally_add_from(struct tally *tally, const char *row) {
@@ -45,6 +47,7 @@ void tally_add_from(struct tally *tally, const char *row) {
         tally->errors[fault] += row_count(row, fault_name(fault));
     tally->device = row_label(row, "device");
     tally->seconds += row_real(row, "seconds");
+    tally->stage1_seconds += row_real(row, "stage1_seconds");
 }
 
 void piece_put(struct text *row, const struct piece *piece) {
@@ -90,6 +93,7 @@ void piece_resume(struct piece *piece, const struct piece *saved, struct blob *s
     piece->state = blob_new(share * piece->items.count);
     memcpy(piece->state->bytes, state->bytes + share * skipped, piece->state->size);
     piece->tally.seconds *= (double)piece->items.count / (double)saved->items.count;
+    piece->tally.stage1_seconds *= (double)piece->items.count / (double)saved->items.count;
     if (skipped) // the errors go with the first part, so that they count once
         memset(piece->tally.errors, 0, sizeof piece->tally.errors);
 }

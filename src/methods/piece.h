@@ -16,6 +16,7 @@ struct parameters {
 // What some work has cost, and where it was last done.
 struct tally {
     double seconds;
+    double stage1_seconds;        // of those, what ECM took before it began a stage 2
     uint64_t errors[FAULT_KINDS]; // caught and repaired
     struct label device;
 };

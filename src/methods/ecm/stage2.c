@@ -76,6 +76,8 @@ struct stage *stage2_start(struct piece *pieces, size_t count, struct device *de
     struct batch *batch = &self->stage.batch;
     batch_init(batch, pieces, count);
     bool fresh = pieces->position == ecm_stage1_length(pieces);
+    for (size_t i = 0; fresh && i < count; i++)
+        pieces[i].tally.stage1_seconds = pieces[i].tally.seconds;
     if (open_engine(self, device, error) && batch_load(batch, CELL_X1, X1, error) &&
         batch_load(batch, CELL_Z1, Z1, error) && batch_load(batch, CELL_RUNNING, Z1, error) &&
         batch_load(batch, CELL_D, CURVE_D, error) &&
