@@ -86,7 +86,9 @@ static uint64_t number_bytes(struct curves_shape shape) {
 
 // Half of the memory is left to whoever shares the card.
 static uint64_t cell_memory(const struct profile *profile) {
-    return profile->has_gpu ? profile->memory / 2 : CPU_CELL_BYTES;
+    if (profile->has_gpu)
+        return profile->memory / 2;
+    return profile->memory ? MIN(profile->memory / 2, CPU_CELL_BYTES) : CPU_CELL_BYTES;
 }
 
 uint64_t curves_capacity(const struct profile *profile, uint64_t bits) {

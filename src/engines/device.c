@@ -23,6 +23,7 @@ void device_open_cpu(struct device *device) {
 bool device_open(struct device *device, const struct device_choice *choice, int local_rank,
                  struct error *error) {
     device_open_cpu(device);
+    device->profile.memory = choice->max_memory;
     if (choice->kind == DEVICE_CPU)
         return true;
     int visible;

@@ -8,7 +8,7 @@
 struct profile {
     bool has_gpu;
     struct gpu_card card;
-    uint64_t memory;      // on the card, that work may use
+    uint64_t memory;      // that work may use; for a CPU the user's cap, or 0
     char why_no_gpu[128]; // if one was looked for
 };
 
