@@ -129,6 +129,7 @@ static void send_order(void *context, enum order_kind kind, const struct handout
     struct coordinator *coordinator = context;
     if (coordinator->halting)
         return;
+    coordinator->epochs_used = MAX(coordinator->epochs_used, handout->epoch);
     if (kind == ORDER_START) {
         post_send(&coordinator->rank->post, handout->rank, message_new(MESSAGE_START, 0));
         return;
@@ -159,6 +160,7 @@ void coordinator_run(struct coordinator *coordinator, struct scheduler *schedule
                      const struct audience *audience) {
     scheduler->take_order = send_order;
     scheduler->context = coordinator;
+    scheduler->epochs_used = coordinator->epochs_used;
     coordinator->scheduler = scheduler;
     coordinator->store = store;
     coordinator->news = true;
@@ -167,17 +169,19 @@ void coordinator_run(struct coordinator *coordinator, struct scheduler *schedule
         if (coordinator->news && !coordinator->halting)
             scheduler_hand_out(scheduler, clock_stamp().chars);
         coordinator->news = false;
+        if (!scheduler_tasks_left(scheduler) && coordinator->runs_again)
+            break;
         if (!scheduler_tasks_left(scheduler))
             halt(coordinator);
         tend_store(coordinator, store_poll, audience);
-        if (clock_now() >= progress_due) {
+        if (audience->progress && clock_now() >= progress_due) {
             struct outlook outlook = outlook_of(scheduler);
             audience->progress(audience->context, &outlook);
             progress_due = clock_now() + PROGRESS_SECONDS;
         }
     }
     tend_store(coordinator, store_flush, audience);
-    coordinator->stopped &= scheduler_tasks_left(scheduler) > 0;
+    coordinator->stopped &= coordinator->runs_again || scheduler_tasks_left(scheduler) > 0;
 }
 
 void coordinator_dismiss(struct coordinator *coordinator, int status) {

@@ -10,8 +10,9 @@
 
 struct job {
     const struct options *options;
+    const struct input_rules *rules;
     const char *directory;
-    struct coordinator coordinator;
+    struct coordinator *coordinator;
     struct candidates candidates;
     struct book book;
     struct store store;
@@ -21,8 +22,8 @@ struct job {
 
 // Any rank may be given any task, so each must fit the card with the least memory.
 static bool check_memory(struct job *job) {
-    const struct profile *profiles = job->coordinator.profiles, *smallest = NULL;
-    for (int rank = 0; rank < job->coordinator.rank->post.ranks; rank++)
+    const struct profile *profiles = job->coordinator->profiles, *smallest = NULL;
+    for (int rank = 0; rank < job->coordinator->rank->post.ranks; rank++)
         if (profiles[rank].has_gpu && (!smallest || profiles[rank].memory < smallest->memory))
             smallest = &profiles[rank];
     for (size_t i = 0; smallest && i < job->candidates.list.count; i++) {
@@ -64,8 +65,8 @@ static struct task *name_task(struct job *job, struct candidate *candidate) {
 static size_t name_tasks(struct job *job) {
     struct scheduler *scheduler = &job->scheduler;
     *scheduler = (struct scheduler){.book = &job->book,
-                                    .profiles = job->coordinator.profiles,
-                                    .ranks = job->coordinator.rank->post.ranks,
+                                    .profiles = job->coordinator->profiles,
+                                    .ranks = job->coordinator->rank->post.ranks,
                                     .keep_residues = job->options->save};
     size_t finished = 0;
     FOR_EACH(candidate, job->candidates.list) {
@@ -100,7 +101,7 @@ static void recall_earlier_work(struct job *job, struct display *display, size_t
 }
 
 static int report_ending(struct job *job) {
-    const struct coordinator *coordinator = &job->coordinator;
+    const struct coordinator *coordinator = job->coordinator;
     note_live("");
     if (coordinator->failed) {
         note("%s", coordinator->reason.text);
@@ -126,11 +127,11 @@ static int run_in_store(struct job *job) {
     recall_earlier_work(job, &display, finished);
 
     if (job->scheduler.queue.list.count)
-        display_devices(job->coordinator.profiles, job->coordinator.rank->post.ranks);
+        display_devices(job->coordinator->profiles, job->coordinator->rank->post.ranks);
     struct audience audience = display_audience(&display);
-    coordinator_run(&job->coordinator, &job->scheduler, &job->store, &audience);
+    coordinator_run(job->coordinator, &job->scheduler, &job->store, &audience);
     int status = report_ending(job);
-    if (save && !job->coordinator.store_broken && !save_file_write(save, &job->store, &job->error))
+    if (save && !job->coordinator->store_broken && !save_file_write(save, &job->store, &job->error))
         status = complain(EXIT_FAILURE, &job->error);
     return display_finish(&display, status);
 }
@@ -141,17 +142,17 @@ static int preview(struct job *job) {
     bool usable = ok && (!save || save_file_check(save, &job->book, &job->error));
     if (usable) {
         name_tasks(job);
-        display_devices(job->coordinator.profiles, job->coordinator.rank->post.ranks);
+        display_devices(job->coordinator->profiles, job->coordinator->rank->post.ranks);
         dry_run(&job->scheduler, job->options->json);
     }
     store_close(&job->store);
     return usable ? EXIT_SUCCESS : complain(ok ? EXIT_USAGE : EXIT_FAILURE, &job->error);
 }
 
-static int lead(struct job *job, const struct input_rules *rules) {
-    if (!input_read(&job->candidates, job->options, rules, &job->error))
+static int run(struct job *job) {
+    if (!input_read(&job->candidates, job->options, job->rules, &job->error))
         return complain(EXIT_USAGE, &job->error);
-    if (!coordinator_muster(&job->coordinator, &job->options->worker))
+    if (!coordinator_muster(job->coordinator, &job->options->worker))
         return report_ending(job);
     if (!check_memory(job))
         return complain(EXIT_USAGE, &job->error);
@@ -164,19 +165,31 @@ static int lead(struct job *job, const struct input_rules *rules) {
     return status;
 }
 
+static int lead(struct coordinator *coordinator, void *context) {
+    struct job *job = context;
+    job->coordinator = coordinator;
+    int status = run(job);
+    scheduler_clear(&job->scheduler);
+    book_clear(&job->book);
+    candidates_clear(&job->candidates);
+    return status;
+}
+
 void work(const struct options *options, const struct input_rules *rules) {
     stop_watch(options->time_limit);
+    struct job job = {.options = options, .rules = rules, .directory = options->directories.items[0]};
+    work_under(lead, &job, &options->worker);
+}
+
+void work_under(work_leader *leader, void *context, const struct worker_settings *settings) {
     struct rank rank;
     rank_open(&rank);
     if (rank.post.rank != 0)
-        rank_exit(&rank, rank_serve(&rank, &options->worker));
+        rank_exit(&rank, rank_serve(&rank, settings));
 
-    struct job job = {.options = options, .directory = options->directories.items[0]};
-    coordinator_init(&job.coordinator, &rank);
-    int status = lead(&job, rules);
-    coordinator_dismiss(&job.coordinator, status);
-    scheduler_clear(&job.scheduler);
-    book_clear(&job.book);
-    candidates_clear(&job.candidates);
+    struct coordinator coordinator;
+    coordinator_init(&coordinator, &rank);
+    int status = leader(&coordinator, context);
+    coordinator_dismiss(&coordinator, status);
     rank_exit(&rank, status);
 }

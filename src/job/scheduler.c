@@ -75,8 +75,11 @@ static bool give_piece(struct scheduler *scheduler, int rank, size_t askers, con
 }
 
 void scheduler_hand_out(struct scheduler *scheduler, const char *time) {
-    if (!scheduler->units)
+    if (!scheduler->units) {
         scheduler->units = allocate((size_t)scheduler->ranks, sizeof *scheduler->units);
+        for (int rank = 0; rank < scheduler->ranks; rank++)
+            scheduler->units[rank].last_epoch = scheduler->epochs_used;
+    }
     LIST(int) askers = {0};
     for (int rank = 0; rank < scheduler->ranks; rank++) {
         struct unit *unit = &scheduler->units[rank];

@@ -47,6 +47,7 @@ struct scheduler {
     bool keep_residues;
     order_taker *take_order;
     void *context;
+    uint64_t epochs_used; // by earlier schedulers on these ranks, whose last reports may still come
     struct offers offers;
     struct line queue; // the tasks to be done, in order
 
