@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -73,4 +74,11 @@ const char *stop_reason(void) {
         if (SIGNALS[i].number == received)
             return SIGNALS[i].name;
     return deadline > 0 && clock_now() >= deadline ? "the time limit" : NULL;
+}
+
+int stop_signal(const char *reason) {
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
+        if (strcmp(SIGNALS[i].name, reason) == 0)
+            return SIGNALS[i].number;
+    return 0;
 }

@@ -14,3 +14,6 @@ void stop_at_once(bool on);
 
 // Such as "SIGTERM"; NULL while no stop has been asked for.
 const char *stop_reason(void);
+
+// The number of the signal that a reason names, or 0.
+int stop_signal(const char *reason);

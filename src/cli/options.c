@@ -254,10 +254,21 @@ static bool take_option(struct options *options, const struct option_row *row, c
     return row->read(options, optarg, error) || fail_within(error, "--%s", row->name);
 }
 
-bool options_parse(struct options *options, enum command_bit command, int argc, char **argv,
-                   struct error *error) {
+void options_init(struct options *options, enum command_bit command) {
     *options = (struct options){.worker.checkpoint_every = DEFAULT_CHECKPOINT_SECONDS,
                                 .request.choose_b2 = command == ON_ECM};
+}
+
+bool options_read(struct options *options, const char *name, const char *value, struct error *error) {
+    const struct option_row *row = OPTIONS;
+    while (strcmp(row->name, name) != 0)
+        row++;
+    return row->read(options, value, error);
+}
+
+bool options_parse(struct options *options, enum command_bit command, int argc, char **argv,
+                   struct error *error) {
+    options_init(options, command);
     struct option table[COUNT_OF(OPTIONS) + 1] = {0}, *end = table;
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
         if (OPTIONS[i].commands & command)

@@ -37,5 +37,10 @@ struct options {
 // argv[0] is the command's name.
 bool options_parse(struct options *options, enum command_bit command, int argc, char **argv,
                    struct error *error);
+
+// The same in steps, for a command line of another kind. `name` is that of an option with a value.
+void options_init(struct options *options, enum command_bit command);
+bool options_read(struct options *options, const char *name, const char *value, struct error *error);
+
 void options_clear(struct options *options);
 void options_print_help(enum command_bit command);
