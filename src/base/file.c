@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -42,6 +43,17 @@ bool folder_make(const char *path, struct error *error) {
         free(folder);
     }
     return ok;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+bool folder_remove(const char *path, struct error *error) {
+    enum { MOST_OPEN_FOLDERS = 8 };
+    return nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0 ||
+           fail(error, "cannot remove %s: %s", path, strerror(errno));
 }
 
 bool folder_list(struct names *names, const char *path, struct error *error) {
@@ -154,4 +166,26 @@ static bool write_text(FILE *stream, void *context, struct error *error) {
 
 bool file_replace(const char *path, const struct text *contents, struct error *error) {
     return file_replace_with(path, write_text, (void *)contents, error);
+}
+
+static bool ends_in_mid_line(int descriptor) {
+    off_t size = lseek(descriptor, 0, SEEK_END);
+    char last;
+    return size > 0 && pread(descriptor, &last, 1, size - 1) == 1 && last != '\n';
+}
+
+// A pipe or a device can be neither locked nor synced, and need not be.
+bool file_append_with(const char *path, file_filler *fill, void *context, struct error *error) {
+    FILE *stream = fopen(path, "a+be");
+    if (!stream)
+        return fail(error, "cannot write %s: %s", path, strerror(errno));
+    int descriptor = fileno(stream);
+    fcntl(descriptor, F_OFD_SETLKW, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+    if (ends_in_mid_line(descriptor))
+        fputc('\n', stream);
+    bool filled = fill(stream, context, error),
+         written = fflush(stream) == 0 && !ferror(stream) && (fsync(descriptor) == 0 || errno == EINVAL);
+    if (fclose(stream) != 0 || !written)
+        return fail(error, "cannot write %s: %s", path, strerror(errno));
+    return filled;
 }

@@ -13,6 +13,9 @@ struct names {
 // Makes the folder and any missing parents.
 bool folder_make(const char *path, struct error *error);
 
+// Removes the folder and all that it holds, and follows no link.
+bool folder_remove(const char *path, struct error *error);
+
 // Lists a folder, sorted and without hidden names. A folder that does not exist is empty.
 bool folder_list(struct names *names, const char *path, struct error *error);
 void names_clear(struct names *names);
@@ -37,3 +40,6 @@ bool file_publish(const char *draft, const char *path, struct error *error);
 typedef bool file_filler(FILE *stream, void *context, struct error *error);
 bool file_replace_with(const char *path, file_filler *fill, void *context, struct error *error);
 bool file_replace(const char *path, const struct text *contents, struct error *error);
+
+// Appends what `fill` writes, from the start of a line. Several processes may append to one file.
+bool file_append_with(const char *path, file_filler *fill, void *context, struct error *error);

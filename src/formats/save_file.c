@@ -54,12 +54,19 @@ static const char *own_series(const char *line, const struct book *book) {
     return found ? found + length : NULL;
 }
 
-static bool is_rewritten(const struct export *export, const char *name) {
-    const struct series *series = find_series(export, name, strcspn(name, " "));
+// The series and the curve of a line of this job; NULL if the line is cut short or the series not exported.
+static struct series *find_curve(struct range *curve, const struct export *export, const char *name) {
     const char *sigma = strstr(name, " curve ");
-    return series && sigma &&
-           ranges_first_in(&series->sigmas, (struct range){strtoull(sigma + strlen(" curve "), NULL, 10), 1})
-               .count;
+    if (!sigma || !strchr(sigma, ';'))
+        return NULL;
+    *curve = (struct range){strtoull(sigma + strlen(" curve "), NULL, 10), 1};
+    return find_series(export, name, strcspn(name, " "));
+}
+
+static bool is_rewritten(const struct export *export, const char *name) {
+    struct range curve;
+    const struct series *series = find_curve(&curve, export, name);
+    return series && ranges_first_in(&series->sigmas, curve).count;
 }
 
 // Goes through the file as it is. With an export, copies the lines that are to stay.
@@ -183,34 +190,79 @@ static bool write_series(FILE *stream, const struct export *export, struct serie
     return true;
 }
 
-static bool fill(FILE *stream, void *context, struct error *error) {
+static bool write_all_series(FILE *stream, void *context, struct error *error) {
     const struct export *export = context;
-    if (!scan(export->path, export->store->book, export, stream, error))
-        return false;
     FOR_EACH(series, export->series)
         if (!write_series(stream, export, *series, error))
             return false;
     return true;
 }
 
-bool save_file_write(const char *path, struct store *store, struct error *error) {
-    char *target = realpath(path, NULL); // so that a link stays a link
-    struct export export = {.path = target ? target : path, .store = store};
-    FOR_EACH(task, store->book->tasks)
+static bool rewrite(FILE *stream, void *context, struct error *error) {
+    const struct export *export = context;
+    return scan(export->path, export->store->book, export, stream, error) &&
+           write_all_series(stream, context, error);
+}
+
+static void add_stints(struct export *export) {
+    FOR_EACH(task, export->store->book->tasks)
         for (size_t i = 0; (*task)->named && i < (*task)->sweep->stints.count; i++)
-            add_stint(&export, *task, &(*task)->sweep->stints.items[i]);
-    FOR_EACH(file, store->kept.files)
+            add_stint(export, *task, &(*task)->sweep->stints.items[i]);
+}
+
+static void add_sources(struct export *export) {
+    FOR_EACH(file, export->store->kept.files)
         for (size_t i = 0; i < file->pieces.list.count; i++)
-            add_source(&export, &file->pieces.list.items[i], (struct ticket){true, file->serial, i});
-    bool ok = file_remove_drafts(export.path, error) && file_replace_with(export.path, fill, &export, error);
-    FOR_EACH(series, export.series) {
+            add_source(export, &file->pieces.list.items[i], (struct ticket){true, file->serial, i});
+}
+
+static void export_clear(struct export *export) {
+    FOR_EACH(series, export->series) {
         ranges_clear(&(*series)->unsourced);
         ranges_clear(&(*series)->sigmas);
         free((*series)->sources.items);
         free(*series);
     }
-    free(export.series.items);
-    map_clear(&export.series_by_name);
+    free(export->series.items);
+    map_clear(&export->series_by_name);
+}
+
+bool save_file_write(const char *path, struct store *store, struct error *error) {
+    char *target = realpath(path, NULL); // so that a link stays a link
+    struct export export = {.path = target ? target : path, .store = store};
+    add_stints(&export);
+    add_sources(&export);
+    bool ok =
+        file_remove_drafts(export.path, error) && file_replace_with(export.path, rewrite, &export, error);
+    export_clear(&export);
     free(target);
+    return ok;
+}
+
+// What cannot be read back is written again.
+static void drop_written(struct export *export) {
+    FILE *stream = file_has_contents(export->path) ? fopen(export->path, "rbe") : NULL;
+    if (!stream)
+        return;
+    char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, stream) > 0;) {
+        const char *name = own_series(line, export->store->book);
+        struct range curve;
+        struct series *series = name ? find_curve(&curve, export, name) : NULL;
+        if (series)
+            ranges_remove(&series->unsourced, curve);
+    }
+    free(line);
+    fclose(stream);
+}
+
+bool save_file_append(const char *path, struct store *store, bool again, struct error *error) {
+    struct export export = {.path = path, .store = store};
+    add_stints(&export);
+    if (again)
+        drop_written(&export);
+    add_sources(&export);
+    bool ok = file_append_with(path, write_all_series, &export, error);
+    export_clear(&export);
     return ok;
 }

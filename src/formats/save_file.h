@@ -9,3 +9,6 @@ bool save_file_check(const char *path, const struct book *book, struct error *er
 
 // Writes the finished curves of the tasks that the command names. The job's other lines stay.
 bool save_file_write(const char *path, struct store *store, struct error *error);
+
+// Appends them to any file instead. If the job may be doing so `again`, those that are there are left out.
+bool save_file_append(const char *path, struct store *store, bool again, struct error *error);
