@@ -61,12 +61,14 @@ static bool take_number(void *context, const char *text, uint64_t line, struct e
     struct reader *reader = context;
     struct candidate candidate = {.text = format_string("%s", text), .request = reader->options->request};
     number_init(&candidate.number);
-    bool good = (!reader->rules->takes_credits || credits_strip(&candidate.credits, candidate.text, error)) &&
-                expression_parse(&candidate.number, candidate.text, reader->rules->most_bits, error) &&
-                (!reader->rules->admit || reader->rules->admit(&candidate, error));
+    const struct input_rules *rules = reader->rules;
+    bool good = (!rules->takes_credits || credits_strip(&candidate.credits, candidate.text, error)) &&
+                (rules->as_gmp_ecm ? expression_parse_as_gmp_ecm : expression_parse)(
+                    &candidate.number, candidate.text, rules->most_bits, error) &&
+                (!rules->admit || rules->admit(&candidate, error));
     if (!good)
         list_bad(reader, text, line, error);
-    if (good && is_new_and_ours(reader, &candidate.number))
+    if (good && (rules->as_gmp_ecm || is_new_and_ours(reader, &candidate.number)))
         APPEND(reader->candidates->list, candidate);
     else
         candidate_clear(&candidate);
@@ -96,12 +98,11 @@ static bool judge(const struct reader *reader, struct error *error) {
     if (reader->bad_operands)
         return fail(error, "nothing was started");
     if (reader->bad_lines && !reader->options->skip_bad)
-        return fail(error,
-                    "%" PRIu64 " bad line%s, so nothing was started; --skip-bad goes on without bad lines",
-                    reader->bad_lines, plural);
+        return fail(error, "%" PRIu64 " bad line%s, so nothing was started%s", reader->bad_lines, plural,
+                    reader->rules->as_gmp_ecm ? "" : "; --skip-bad goes on without bad lines");
     if (reader->bad_lines)
         note("skipping %" PRIu64 " bad line%s", reader->bad_lines, plural);
-    return reader->seen.count || reader->candidates->list.count ||
+    return reader->rules->as_gmp_ecm || reader->seen.count || reader->candidates->list.count ||
            (reader->options->resume && !reader->bad_lines) ||
            fail(error, "there is no number to work on; give one, or a file of them with -i");
 }

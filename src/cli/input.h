@@ -18,6 +18,7 @@ struct candidates {
 struct input_rules {
     uint64_t most_bits;
     bool takes_credits; // after a number on its line
+    bool as_gmp_ecm;    // by its grammar; and a number may come again, or none come at all
     // Optional: completes the request for one number, or refuses the number.
     bool (*admit)(struct candidate *candidate, struct error *error);
 };

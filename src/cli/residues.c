@@ -89,7 +89,8 @@ bool residues_read(struct candidates *candidates, FILE *stream, const char *name
     for (size_t i = 0; ok && !reader.from_prime95 && i < reader.other_lines.count; i++, ++*bad_lines)
         note("%s:%" PRIu64 ": this is not a save line; a list of numbers goes with -i", name,
              reader.other_lines.items[i]);
-    ok = ok && (candidates->list.count || *bad_lines || fail(error, "%s has no residues", name));
+    ok = ok && (candidates->list.count || *bad_lines || options->skip_bad ||
+                fail(error, "%s has no residues", name));
     keep_share(candidates, options);
     save_line_clear(&reader.saved);
     free(reader.other_lines.items);
