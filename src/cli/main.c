@@ -91,10 +91,16 @@ static void fill_standard_descriptors(void) {
         close(descriptor);
 }
 
+// A wrapper that insists on the name "ecm" is served by a link.
+static bool stands_in_for_gmp_ecm(const char *path) {
+    const char *name = basename(path);
+    return strcmp(name, "primefleet-ecm") == 0 || strcmp(name, "ecm") == 0;
+}
+
 int main(int argc, char **argv) {
     fill_standard_descriptors();
     memory_serve_gmp();
-    int status = dispatch(argc, argv);
+    int status = (argc && stands_in_for_gmp_ecm(*argv) ? gmp_ecm_main : dispatch)(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     note("cannot write to standard output: %s", strerror(errno));
