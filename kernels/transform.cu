@@ -1,5 +1,5 @@
 // The steps around cuFFT in a squaring modulo k*2^n+c, by Percival's form of the irrational-base discrete
-// weighted transform (docs/methods.md). Compiled with SIGN, which is c, and GROUP. A squaring is
+// weighted transform (docs/tests.md). Compiled with SIGN, which is c, and GROUP. A squaring is
 //
 //     forward FFT, square_points, inverse FFT, carry_blocks, join_blocks
 //

@@ -127,10 +127,17 @@ choose_launcher() {
     esac
 }
 
+# Some builds of mpirun do not pass the signal on, and one rank that gets it stops them all.
+warn_launcher() {
+    local name=${program##*/}
+    kill -USR1 "$1" 2>/dev/null
+    pkill -USR1 --parent "$1" --exact "${name:0:15}"
+}
+
 # Runs a command to its end and sets $status. It runs in the background, where alone traps are prompt.
 run_with_signals() {
     local child='' interrupted=yes
-    trap 'interrupted=yes; kill -USR1 "$child" 2>/dev/null' USR1
+    trap 'interrupted=yes; warn_launcher "$child"' USR1
     # The script gets SIGTERM only when Slurm has already decided what becomes of the job.
     trap 'interrupted=yes decided=yes' TERM
     "$@" <&0 &

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # An ECM sweep, one GPU a rank, that goes on after preemption and time limits until it is done.
 #
-#   sbatch -n 4 slurm/sweep.sbatch -i composites.txt --b1 11e6 --curves 20000
+#   sbatch -n 4 slurm/sweep.sbatch -i composites.txt --digits 50
 #   sbatch --array=0-9 slurm/sweep.sbatch -i composites.txt --b1 1e6 --dir sweep.job
 #
 # What follows the script's name goes to `primefleet ecm`. Options before it override the ones below.

@@ -216,7 +216,7 @@ static const struct option_row {
      .read = read_directory},
     {"device", "D", ON_WORK | ON_BENCH, "auto (the default), gpu, cpu, or cards such as 1,3",
      .read = read_device},
-    {"max-memory", "SIZE", ON_WORK | ON_BENCH, "use at most this much of a card's memory",
+    {"max-memory", "SIZE", ON_WORK | ON_BENCH, "the most that a rank takes of a card, or for tables on a CPU",
      .read = read_max_memory},
     {"checkpoint-every", "T", ON_WORK, "how often work in flight is saved (default 5m)",
      .read = read_checkpoint_every},

@@ -45,7 +45,7 @@ static double bits_per_word(const struct number *modulus, uint64_t length) {
 }
 
 // Round-off grows with the square root of the length and with k. The constants keep it near 0.25 at the
-// limit, as measured in docs/methods.md. Some of cuFFT's short lengths are less exact, and length costs
+// limit, as measured in docs/tests.md. Some of cuFFT's short lengths are less exact, and length costs
 // nothing there.
 static double most_bits_per_word(const struct number *modulus, uint64_t length) {
     double margin = (modulus->c > 0 ? 0.05 : 0) + (length <= MOST_SHORT_LENGTH ? 0.4 : 0);

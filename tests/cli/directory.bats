@@ -164,7 +164,10 @@ two_checkpoints() {
     contains "$output" "2 part done"
     same "$(final 'select(.method == "ll" and .status == "composite") | .res64' | sort | xargs)" \
         "81B3C251D0C08AD1 A23DAD2328692889"
-    run -0 primefleet ecm '1000003*M107*M127' --b1 300000 --sigma 7 --curves 3 --save residues.txt
+    run -0 primefleet ecm '1000003*M107*M127' --b1 300000 --b2 0 --sigma 7 --curves 3 --save residues.txt
     contains "$output" "1 part done"
     same "$(residues residues.txt)" "$(oracle_residues '(2^107-1)*(2^127-1)' 300000 7 3)"
+    saved '.number == "1410924278898280307469163*M89" and .t_level == 30 and .curves_saved == 1 and .progress > 0.5'
+    primefleet ecm '1410924278898280307469163*M89' --b1 50000 --b2 12e6 --sigma 1645727617 --curves 1
+    same "$(final '"\(.factors[0]) \(.stage)"' | tail -n 1)" "1410924278898280307469163 2"
 }

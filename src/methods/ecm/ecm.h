@@ -1,4 +1,4 @@
-// The elliptic curve method, on GMP-ECM's curves (docs/methods.md).
+// The elliptic curve method, on GMP-ECM's curves (docs/ecm.md).
 //
 // A piece's items are sigmas. Its position counts the bits of stage 1's multiplier from the top, and then
 // stretches of stage 2's interval. Its outcome has a row for each find, with its "divisor", "sigma" and

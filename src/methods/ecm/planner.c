@@ -10,9 +10,11 @@ enum { FIRST_LEVEL = 15, LEVEL_STEP = 5, LEAST_B1 = 100, MOST_CURVES = 100000000
 // A level is passed over if the next one takes the whole job no longer than this.
 static const double BRIEF_SECONDS = 0.2;
 
-// Bounds come from short lists, so that the numbers of a list get the same ones and can share batches.
 static const uint64_t B2_RATIOS[] = {10, 15, 20, 30, 40, 50, 70, 100, 150, 200};
-static const double B1_SCALES[] = {0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3};
+
+// B1 is sought between these powers of two times the customary one. One number needs a fine choice, so that
+// its curves just fill the card. A list gets a coarse one, so that its numbers agree and can share batches.
+enum { LEAST_B1_OCTAVE = -6, MOST_B1_OCTAVE = 2, FINE_STEPS = 8, COARSE_STEPS = 2 };
 
 static struct ecm_cost cost_on_a_device(const struct venue *venue, const struct work *work) {
     uint64_t curves = CEIL_DIV((uint64_t)work->curves * venue->numbers, venue->devices);
@@ -64,8 +66,10 @@ static struct work fastest_to(const struct venue *venue, const struct works *pas
     double finds = 1 - ecm_expected_finds(past, level), least = INFINITY;
     uint64_t customary = bounds.b1 = ecm_customary_b1(level), ratio = plan_b2(venue, bounds) / customary;
     struct work best = {0};
-    for (size_t i = 0; i < COUNT_OF(B1_SCALES); i++) {
-        bounds.b1 = MIN(to_two_digits(fmax((double)customary * B1_SCALES[i], LEAST_B1)), ECM_MOST_B1);
+    const int steps = venue->numbers == 1 ? FINE_STEPS : COARSE_STEPS;
+    for (int i = LEAST_B1_OCTAVE * steps; i <= MOST_B1_OCTAVE * steps; i++) {
+        bounds.b1 =
+            MIN(to_two_digits(fmax((double)customary * exp2((double)i / steps), LEAST_B1)), ECM_MOST_B1);
         bounds.b2 = bounds.b1 * ratio;
         struct work work = work_for(bounds, level, finds);
         double seconds = plan_seconds(venue, &work) * (work.curves < MOST_CURVES ? 1 : INFINITY);
