@@ -134,7 +134,7 @@ static void come_back(struct worker *worker) {
 static void note_cpu_once(struct worker *worker) {
     const struct piece *piece = worker->driver.pieces;
     if (worker->device.gpu && !worker->noted_cpu && strcmp(piece->tally.device.chars, CPU_NAME) == 0) {
-        note("the GPU's %s does not cover this number of %" PRIu64 " bits, so it runs on the CPU",
+        note("this %s work on %" PRIu64 " bits does not suit the GPU, so it runs on the CPU",
              piece->method->name, number_bits(&piece->number));
         worker->noted_cpu = true;
     }

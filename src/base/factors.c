@@ -32,17 +32,30 @@ mpz_ptr factors_part(struct factors *factors, size_t index) {
     return index < factors->list.count ? &factors->list.items[index] : factors->cofactor;
 }
 
-// Splits the first part that has a proper divisor in common with `hint`, as often as that divides it.
-static bool split_one(struct factors *factors, const mpz_t hint) {
+struct hints {
+    LIST(__mpz_struct) list;
+};
+
+static void add_hint(struct hints *hints, const mpz_t value) {
+    mpz_t hint;
+    mpz_init_set(hint, value);
+    APPEND(hints->list, *hint);
+}
+
+// Takes the hint's share out of one part, as often as that divides it. Both new parts may split others.
+static bool split_part(struct factors *factors, size_t index, const mpz_t hint, struct hints *hints) {
+    mpz_ptr whole = factors_part(factors, index);
     mpz_t divisor;
     mpz_init(divisor);
+    mpz_gcd(divisor, whole, hint);
     size_t times = 0;
-    for (size_t i = 0; !times && i <= factors->list.count; i++) {
-        mpz_ptr whole = factors_part(factors, i);
-        mpz_gcd(divisor, whole, hint);
-        for (; mpz_cmp_ui(divisor, 1) > 0 && mpz_cmp(divisor, whole) < 0 && mpz_divisible_p(whole, divisor);
-             times++)
-            mpz_divexact(whole, whole, divisor);
+    for (; mpz_cmp_ui(divisor, 1) > 0 && mpz_cmp(divisor, whole) < 0 && mpz_divisible_p(whole, divisor);
+         times++)
+        mpz_divexact(whole, whole, divisor);
+    if (times) {
+        add_hint(hints, hint);
+        add_hint(hints, whole);
+        add_hint(hints, divisor);
     }
     for (size_t i = 0; i < times; i++)
         add_factor(factors, divisor);
@@ -50,19 +63,13 @@ static bool split_one(struct factors *factors, const mpz_t hint) {
     return times > 0;
 }
 
-// Splits one part by another. Repeats of a factor stand together and are tried once.
-static bool split_by_a_part(struct factors *factors) {
-    mpz_t hint;
-    mpz_init(hint);
-    bool split = false;
-    for (size_t i = 0; !split && i <= factors->list.count; i++) {
-        if (mpz_cmp(hint, factors_part(factors, i)) != 0) {
-            mpz_set(hint, factors_part(factors, i));
-            split = split_one(factors, hint);
-        }
-    }
-    mpz_clear(hint);
-    return split;
+// Repeats of a factor mostly stand together, and are tried once.
+static bool split_first_part(struct factors *factors, const mpz_t hint, struct hints *hints) {
+    for (size_t i = 0; i <= factors->list.count; i++)
+        if ((!i || mpz_cmp(factors_part(factors, i - 1), factors_part(factors, i)) != 0) &&
+            split_part(factors, i, hint, hints))
+            return true;
+    return false;
 }
 
 static int ascending(const void *a, const void *b) {
@@ -70,12 +77,18 @@ static int ascending(const void *a, const void *b) {
 }
 
 bool factors_split(struct factors *factors, const mpz_t hint) {
-    if (!split_one(factors, hint))
-        return false;
-    while (split_one(factors, hint) || split_by_a_part(factors)) {
+    struct hints hints = {0};
+    add_hint(&hints, hint);
+    bool split = false;
+    while (hints.list.count) {
+        mpz_t next = {hints.list.items[--hints.list.count]};
+        split |= split_first_part(factors, next, &hints);
+        mpz_clear(next);
     }
-    SORT(factors->list, ascending);
-    return true;
+    free(hints.list.items);
+    if (split)
+        SORT(factors->list, ascending);
+    return split;
 }
 
 void factors_split_powers(struct factors *factors) {

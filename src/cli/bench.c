@@ -15,7 +15,7 @@
 
 static const uint64_t USUAL_SIZES[] = {248, 505, 641, 1017, 2040, 4089};
 static const char *const USUAL_TESTS[] = {"5*2^1282755+1", "M57885161", "M136279841"};
-static const double USUAL_SECONDS = 5, WARM_UP_SECONDS = 0.4;
+static const double USUAL_SECONDS = 10, WARM_UP_SECONDS = 0.4;
 enum { PRIME_BITS = 512, FIRST_SIGMA = 2, WARM_UP_B1 = 1000000 };
 
 struct bench {

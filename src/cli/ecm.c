@@ -5,6 +5,7 @@
 #include "base/quantity.h"
 #include "cli/commands.h"
 #include "cli/work.h"
+#include "methods/ecm/planner.h"
 
 static bool check_sigmas(const struct request *request, struct error *error) {
     struct range valid = ecm_sigmas(request->parameters.param);
@@ -28,8 +29,12 @@ static bool check_bounds(const struct options *options, struct error *error) {
     const struct request *request = &options->request;
     if (request->curves && request->digits > 0)
         return fail(error, "--digits chooses the number of curves, so --curves does not go with it");
-    if (request->parameters.b1)
-        return true;
+    struct parameters bounds = request->parameters;
+    bounds.b2 = request->choose_b2 ? 10 * bounds.b1 : bounds.b2; // at least
+    if (bounds.b1)
+        return !(request->digits > 0) || ecm_chance(&bounds, request->digits) * PLAN_MOST_CURVES > 1 ||
+               fail(error, "t%g would take over a billion curves at that --b1; raise it, or leave it out",
+                    request->digits);
     // GMP-ECM takes its bounds as operands, after the options; a number alone may well be small.
     uint64_t bound;
     size_t count = options->operands.count;

@@ -205,7 +205,7 @@ static const struct option_row {
     {"method", "M", ON_BENCH, "only ecm, ll or proth", .read = read_bench_method},
     {"iters", "N", ON_TEST, "stop after N squarings and report the residue so far", .read = read_iterations},
     {"size", "BITS,...", ON_BENCH | ON_COMPILE, "ECM moduli of these sizes", .read = read_sizes},
-    {"duration", "T", ON_BENCH, "about how long each measurement takes (default 5s)", .read = read_duration},
+    {"duration", "T", ON_BENCH, "about how long each measurement takes (default 10s)", .read = read_duration},
     {"arch", "SM", ON_COMPILE, "the architecture, such as 90 for an H100", .read = read_architecture},
     {"input", "FILE", ON_WORK, "read numbers from FILE; - is standard input", .read = read_input,
      .letter = 'i'},

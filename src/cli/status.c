@@ -73,7 +73,7 @@ static struct text task_row(const struct task *task, const struct offers *offers
 
 static void add_to_table(struct table *table, const struct task *task, const char *row) {
     struct text details = {0};
-    result_details_append(&details, task->last_record ? task->last_record : row);
+    result_details_append(&details, task->last_record && !task->sweep ? task->last_record : row);
     const char *separator = details.length ? "; " : "";
     if (!task->last_record && task->sweep)
         text_printf(&details, "%s%" PRIu64 " saved in mid-curve, %" PRIu64 " wanted at these bounds",

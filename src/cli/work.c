@@ -143,7 +143,9 @@ static int preview(struct job *job) {
     if (usable) {
         name_tasks(job);
         display_devices(job->coordinator->profiles, job->coordinator->rank->post.ranks);
+        stop_at_once(true);
         dry_run(&job->scheduler, job->options->json);
+        stop_at_once(false);
     }
     store_close(&job->store);
     return usable ? EXIT_SUCCESS : complain(ok ? EXIT_USAGE : EXIT_FAILURE, &job->error);

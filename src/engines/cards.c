@@ -21,6 +21,8 @@ static struct ring *open_ring(struct device *device, const struct ring_request *
 
 static struct curves *open_curves(struct device *device, const struct curves_request *request,
                                   struct error *error) {
+    if (!curves_suit_gpu(&device->profile, request_bits(request), request_curves(request)))
+        return curves_gmp_open(request);
     struct curves_shape shape = shape_for(&device->profile.card, request_bits(request),
                                           request_curves(request), request->group_count > 1);
     return curves_gpu_open(device, request, shape, error);

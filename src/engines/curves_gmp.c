@@ -30,7 +30,7 @@ struct gmp_curves {
 
 // Either a stretch of the ladder, or products.
 struct order {
-    mpz_srcptr multiplier;
+    const mp_limb_t *multiplier;
     struct range bits;
     const struct product *products;
     size_t count;
@@ -123,9 +123,8 @@ INLINE void obey_at_size(struct gmp_curves *self, mp_size_t size, struct order o
         struct field f = self->fields[curve];
         f.size = size;
         mp_limb_t *cells = cell_of(self, curve, 0), sigma = cells[CELL_SIGMA * size];
-        for (uint64_t bit = range_end(order.bits); bit-- > order.bits.first;) {
-            mp_size_t doubled =
-                mpz_getlimbn(order.multiplier, (mp_size_t)(bit / 64)) >> bit % 64 & 1 ? CELL_X2 : CELL_X1;
+        for (uint64_t bit = range_end(order.bits); order.multiplier && bit-- > order.bits.first;) {
+            mp_size_t doubled = order.multiplier[bit / 64] >> bit % 64 & 1 ? CELL_X2 : CELL_X1;
             step(f, scratch, cells + doubled * size, cells + (CELL_X2 - doubled) * size, sigma);
         }
         for (size_t i = 0; i < order.count; i++)
@@ -146,7 +145,7 @@ static bool obey(struct curves *curves, struct order order) {
 
 static bool climb(struct curves *curves, const mpz_t multiplier, struct range bits, struct error *error) {
     (void)error;
-    return obey(curves, (struct order){.multiplier = multiplier, .bits = bits});
+    return obey(curves, (struct order){.multiplier = mpz_limbs_read(multiplier), .bits = bits});
 }
 
 static bool run(struct curves *curves, const struct product *products, size_t count, struct error *error) {

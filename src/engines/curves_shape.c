@@ -90,15 +90,15 @@ static uint64_t number_bytes(struct curves_shape shape) {
 }
 
 // Half of the memory is left to whoever shares the card.
-static uint64_t cell_memory(const struct profile *profile) {
-    if (profile->has_gpu)
+static uint64_t cell_memory(const struct profile *profile, bool on_gpu) {
+    if (on_gpu)
         return profile->memory / 2;
     return profile->memory ? MIN(profile->memory / 2, CPU_CELL_BYTES) : CPU_CELL_BYTES;
 }
 
 uint64_t curves_capacity(const struct profile *profile, uint64_t bits) {
     struct curves_shape shape = shape_for(&profile->card, bits, UINT32_MAX, false);
-    uint64_t by_memory = cell_memory(profile) / (LEAST_CELLS * number_bytes(shape));
+    uint64_t by_memory = cell_memory(profile, true) / (LEAST_CELLS * number_bytes(shape));
     return MAX(MIN(resident_curves(&profile->card, shape), by_memory), 1);
 }
 
@@ -108,21 +108,32 @@ static double host_product_seconds(uint64_t bits) {
     return 1.5e-8 + 1.2e-9 * limbs * limbs * pow(fmin(30 / limbs, 1), 0.4);
 }
 
+static double card_product_seconds(const struct gpu_card *card, uint64_t bits, uint64_t curves) {
+    return product_cycles(card, shape_for(card, bits, curves, false), curves) / card->hertz;
+}
+
+bool curves_suit_gpu(const struct profile *profile, uint64_t bits, uint64_t curves) {
+    return profile->has_gpu && (profile->gpu_only || card_product_seconds(&profile->card, bits, curves) <
+                                                         (double)curves * host_product_seconds(bits));
+}
+
 struct curves_pace curves_pace(const struct profile *profile, uint64_t bits, uint64_t curves) {
+    bool on_gpu = curves_suit_gpu(profile, bits, curves);
     struct curves_pace pace = {
         .product_seconds = (double)curves * host_product_seconds(bits),
         .ladder_products = 7.4,
         .inversion_seconds = (30 + 6 * (double)curves) * host_product_seconds(bits),
         .cell_bytes = curves * CEIL_DIV(bits, 64) * sizeof(uint64_t),
     };
-    if (profile->has_gpu) {
+    if (on_gpu) {
         struct curves_shape shape = shape_for(&profile->card, bits, curves, false);
-        pace.product_seconds = product_cycles(&profile->card, shape, curves) / profile->card.hertz;
+        pace.product_seconds = card_product_seconds(&profile->card, bits, curves);
         pace.ladder_products = ladder_products(shape);
         pace.inversion_seconds += 1e-3;
         pace.cell_bytes = CEIL_DIV(curves * shape.team, WARP) * WARP * shape.limbs * sizeof(uint32_t);
     }
-    pace.cell_seconds = (double)pace.cell_bytes / (profile->has_gpu ? 1e11 : 1e9);
-    pace.most_cells = (unsigned)MAX(MIN(cell_memory(profile) / pace.cell_bytes, CELL_LAST), LEAST_CELLS);
+    pace.cell_seconds = (double)pace.cell_bytes / (on_gpu ? 1e11 : 1e9);
+    pace.most_cells =
+        (unsigned)MAX(MIN(cell_memory(profile, on_gpu) / pace.cell_bytes, CELL_LAST), LEAST_CELLS);
     return pace;
 }

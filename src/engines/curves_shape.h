@@ -23,6 +23,9 @@ struct program shape_program(struct curves_shape shape, bool ladder);
 struct gpu_grid shape_grid(const struct gpu_card *card, struct curves_shape shape, uint64_t curves,
                            bool ladder);
 
+// A handful of curves is all latency on a card, and faster on its host.
+bool curves_suit_gpu(const struct profile *profile, uint64_t bits, uint64_t curves);
+
 // What a device does with a batch.
 struct curves_pace {
     double product_seconds;   // for one product on every curve

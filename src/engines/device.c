@@ -38,6 +38,7 @@ bool device_open(struct device *device, const struct device_choice *choice, int 
     int index = choice->card_count ? choice->cards[local_rank % choice->card_count] : local_rank % visible;
     if (!cards_open(device, index, error))
         return fail_within(error, "cannot use GPU %d", index);
+    device->profile.gpu_only = choice->kind == DEVICE_GPU;
     if (choice->max_memory)
         device->profile.memory = MIN(device->profile.memory, choice->max_memory);
     return true;

@@ -9,7 +9,7 @@ struct device {
     struct profile profile;
     struct gpu *gpu; // NULL for the CPU
 
-    // This gives the GMP engine for what the GPU's does not cover.
+    // Each gives the GMP engine for what does not suit the GPU.
     struct ring *(*open_ring)(struct device *device, const struct ring_request *request, struct error *error);
     struct curves *(*open_curves)(struct device *device, const struct curves_request *request,
                                   struct error *error);

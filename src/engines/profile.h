@@ -10,6 +10,7 @@ struct profile {
     struct gpu_card card;
     uint64_t memory;      // that work may use; for a CPU the user's cap, or 0
     char why_no_gpu[128]; // if one was looked for
+    bool gpu_only;        // even for work that a CPU core does faster
 };
 
 static inline const char *profile_name(const struct profile *profile) {

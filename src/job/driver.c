@@ -7,15 +7,16 @@
 #include "base/clock.h"
 #include "base/note.h"
 
-static const double STEP_SECONDS = 0.05;    // short enough for a prompt stop, long enough to hide a launch
+static const double STEP_SECONDS = 0.1;     // short enough for a prompt stop, long enough to hide a launch
 static const double MILESTONE_SECONDS = 10; // at least
 
 // The first squarings of a test are of short values, so the stride must not trust them.
 enum { FIRST_STEPS = 40, STRIDE_GROWTH = 8, LEAST_MILESTONE = 10000, MOST_FAULTS_IN_A_ROW = 5 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `piece` is a name being declared
 #define FOR_PIECES(piece, driver)                                                                            \
-    for (struct piece *piece = (driver)->pieces; piece < (driver)->pieces + (driver)->count;                 \
-         piece++) // NOLINT(bugprone-macro-parentheses)
+    for (struct piece *piece = (driver)->pieces; piece < (driver)->pieces + (driver)->count; piece++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 void driver_init(struct driver *driver, struct device *device, const struct piece *pieces, size_t count,
                  double checkpoint_every) {
@@ -117,7 +118,9 @@ static uint64_t next_milestone(const struct driver *driver) {
 static void pace(struct driver *driver, uint64_t steps, double seconds) {
     double rate = (double)steps / fmax(seconds, 1e-9),
            wanted = rate * fmin(STEP_SECONDS, driver->checkpoint_every);
-    uint64_t most = driver->position < FIRST_STEPS ? 2 : STRIDE_GROWTH * driver->stride;
+    uint64_t most = driver->pieces->method->state_is_residue && driver->position < FIRST_STEPS
+                        ? 2
+                        : STRIDE_GROWTH * driver->stride;
     bool settled = wanted < (double)most;
     driver->rate = settled && driver->rate > rate / 2 ? 0.9 * driver->rate + 0.1 * rate : rate;
     driver->stride = settled ? (uint64_t)fmax(wanted, 1) : most;

@@ -28,15 +28,20 @@ static void enter_record(struct book *book, const struct task *task, const char 
     text_clear(&body);
 }
 
-// A divisor is entered only if it splits something further. Several ranks may find the same one.
-static void enter_find(struct book *book, const struct task *task, const struct piece *piece,
-                       const char *row) {
+// A divisor is entered only if it splits something further. Several ranks may find the same one. Returns the
+// rows after the finds.
+static const char *enter_finds(struct book *book, const struct task *task, const struct piece *piece,
+                               const char *row) {
+    if (!row_has(row, "divisor"))
+        return row;
     mpz_t divisor;
     mpz_init(divisor);
-    row_integer(divisor, row, "divisor", 10);
     struct factors factors;
     lineage_init_factors(&factors, task_lineage(task), &task->number);
-    if (factors_split(&factors, divisor)) {
+    for (; row_has(row, "divisor"); row = row_next(row)) {
+        row_integer(divisor, row, "divisor", 10);
+        if (!factors_split(&factors, divisor))
+            continue;
         struct text entry = book_begin("find", task);
         row_put_all(&entry, row);
         if (row_has(row, "sigma"))
@@ -45,6 +50,7 @@ static void enter_find(struct book *book, const struct task *task, const struct 
     }
     factors_clear(&factors);
     mpz_clear(divisor);
+    return row;
 }
 
 void outcome_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome,
@@ -53,8 +59,7 @@ void outcome_enter(struct book *book, struct task *task, const struct piece *pie
         enter_record(book, task, task->method->name, true, outcome, &piece->tally, time);
         return;
     }
-    for (; row_has(outcome, "divisor"); outcome = row_next(outcome))
-        enter_find(book, task, piece, outcome);
+    outcome = enter_finds(book, task, piece, outcome);
     struct text entry = book_begin(piece->method == &METHOD_SCREEN ? "screened" : "curves", task);
     if (piece->method == &METHOD_SCREEN) {
         row_put_all(&entry, outcome);
@@ -67,16 +72,10 @@ void outcome_enter(struct book *book, struct task *task, const struct piece *pie
     book_enter(book, &entry);
 }
 
-// With the factors that divide `multiple`, or all.
-static void put_factors(struct text *row, const struct task *task, const mpz_t multiple) {
-    const struct lineage *lineage = task_lineage(task);
-    struct factors factors;
-    lineage_init_factors(&factors, lineage, &task->number);
-    factors_put(row, &factors, multiple);
+static void put_cofactor(struct text *row, const struct lineage *lineage) {
     row_put_integer(row, "cofactor", lineage->cofactor, 10);
     row_put(row, "cofactor_status", "%s", primality_name(lineage->primality));
     row_put(row, "t_level", "%.1f", lineage_t_level(lineage));
-    factors_clear(&factors);
 }
 
 static void put_bounds(struct text *row, const struct parameters *bounds) {
@@ -94,15 +93,21 @@ static void put_curve(struct text *row, const struct find *find) {
 
 void outcome_put_standing(struct text *row, const struct task *task) {
     const struct stint *stint = task_stint(task);
-    put_factors(row, task, NULL);
+    struct factors factors;
+    lineage_init_factors(&factors, task_lineage(task), &task->number);
+    factors_put(row, &factors, NULL);
+    factors_clear(&factors);
+    put_cofactor(row, task_lineage(task));
     put_bounds(row, &task->parameters);
     row_put(row, "curves", "%" PRIu64, stint ? stint_curves_done(task, stint) : 0);
 }
 
-static void announce(struct book *book, const struct task *task, const struct find *find, const char *time) {
+static void announce(struct book *book, const struct task *task, const struct find *find,
+                     const struct factors *factors, const char *time) {
     struct text fields = {0};
     row_put(&fields, "status", "factor");
-    put_factors(&fields, task, find->divisor);
+    factors_put(&fields, factors, find->divisor);
+    put_cofactor(&fields, task_lineage(task));
     if (find->sigma) {
         put_curve(&fields, find);
         put_bounds(&fields, &find->bounds);
@@ -115,8 +120,13 @@ static void announce(struct book *book, const struct task *task, const struct fi
 
 void outcome_announce_finds(struct book *book, const struct task *task, const char *time) {
     const struct sweep *sweep = task->sweep;
+    if (sweep->announced == sweep->finds.count)
+        return;
+    struct factors factors;
+    lineage_init_factors(&factors, task_lineage(task), &task->number);
     while (sweep->announced < sweep->finds.count)
-        announce(book, task, &sweep->finds.items[sweep->announced], time);
+        announce(book, task, &sweep->finds.items[sweep->announced], &factors, time);
+    factors_clear(&factors);
 }
 
 // A find of the task's one lucky curve; NULL if it has none or several.

@@ -32,6 +32,13 @@ factor 1 prime 0"
 16055056483 21529 23080289344401529 47 47 4969"
 }
 
+@test "numbers made of many small primes come apart as PARI takes them" {
+    primefleet ecm '2000!' '6000#/4096#' 1887477913574741 41109303320141217397 --b1 2000 --sigma 3917214488 --curves 20 >/dev/null
+    diff <(final '.factors + [.cofactor] | sort_by(length, .) | join(" ")' | sort) <(gp -q <<<'
+        foreach([2000!, vecprod(primes([4097, 6000])), 1887477913574741, 41109303320141217397], n, f = factor(n); \
+            print(strjoin(concat(vector(#f~, i, vector(f[i, 2], j, f[i, 1]))), " ")))' | sort)
+}
+
 @test "--one leaves a number at its first factor, and a later run goes on with the cofactor" {
     primefleet ecm "1000003*105567977719747*$HARD" --b1 2000 --b2 0 --sigma 2890204140 --curves 1 --one
     primefleet ecm "1000003*105567977719747*$HARD" --b1 2000 --b2 0 --sigma 2890204140 --curves 2 --one

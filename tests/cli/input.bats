@@ -54,6 +54,7 @@ refused() {
     refused "--b1" ecm 'M107*M127' 11e6 --b1 100
     refused "--curves needs --b1" ecm 'M107*M127' --curves 5
     refused "--curves does not go" ecm 'M107*M127' --digits 30 --curves 5
+    refused "over a billion curves" ecm 'M107*M127' --digits 60 --b1 1000
     refused "from 5 to 80 digits" ecm 'M107*M127' --digits 150
     refused "CURVES@B1" ecm 'M107*M127' --done 5000
     refused "ambiguous" ecm 'M107*M127' --done 100@50,000

@@ -287,7 +287,7 @@ TEST(every_size_and_count_has_a_shape_that_holds_it) {
         assert_true(shape.mixed || (shape.team == 1 && bits % 3));
     }
     assert_true(shape_for(card, 505, 8, false).team > 1);
-    assert_int_equal(shape_for(card, 505, curves_capacity(&test_gpu()->profile, 505), false).team, 1);
+    assert_int_equal(shape_for(card, 248, curves_capacity(&test_gpu()->profile, 248), false).team, 1);
 }
 
 TEST(kernels_agree_on_a_full_card_and_a_little_more) {

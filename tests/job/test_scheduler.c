@@ -14,7 +14,8 @@ enum { RANKS = 4 };
 // 1000003 * 1000033 * 1000037 and the product of the last two.
 static const char WHOLE[] = "1000073001431003663", PART[] = "1000070001221";
 
-static const struct profile CARD = {true, {"card", "", 90, 10, 1 << 16, 1 << 17, 1 << 30, 1e9}, 1 << 30, ""};
+static const struct profile CARD = {
+    true, {"card", "", 90, 10, 1 << 16, 1 << 17, 1 << 30, 1e9}, 1 << 30, "", false};
 
 struct fixture {
     struct book book;

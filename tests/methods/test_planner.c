@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "engines/curves_shape.h"
 #include "methods/ecm/ecm.h"
 #include "methods/ecm/planner.h"
 
@@ -10,7 +11,8 @@ static const struct profile CPU = {0},
                             CARD = {true,
                                     {"card", "", 90, 132, 227 << 10, 228 << 10, UINT64_C(80) << 30, 1.98e9},
                                     UINT64_C(78) << 30,
-                                    ""};
+                                    "",
+                                    false};
 
 static double expected_curves(uint64_t param, double b1, double b2, double digits) {
     return 1 /
@@ -96,6 +98,13 @@ TEST(the_way_to_a_level_suits_the_devices_and_counts_the_past) {
     free(credited.list.items);
 }
 
+TEST(a_handful_of_curves_is_left_to_the_host_unless_the_card_was_asked_for) {
+    struct profile insisted = CARD;
+    insisted.gpu_only = true;
+    assert_true(!curves_suit_gpu(&CARD, 505, 1) && curves_suit_gpu(&CARD, 505, 32) &&
+                curves_suit_gpu(&insisted, 505, 1));
+}
+
 TEST(the_highest_level_has_a_plan) {
     struct works past = {0};
     assert_true(climb(&(struct venue){&CARD, 1, 1, ECM_MOST_BITS}, &past, 70).bounds.b1 <= ECM_MOST_B1);
@@ -106,4 +115,6 @@ RUN_TESTS(CASE(expected_curves_agree_with_a_count_of_real_finds),
           CASE(expected_curves_agree_with_gmp_ecm_where_it_has_no_extension),
           CASE(expected_curves_are_near_gmp_ecms_at_its_default_bounds),
           CASE(the_default_b2_beats_its_neighbours),
-          CASE(the_way_to_a_level_suits_the_devices_and_counts_the_past), CASE(the_highest_level_has_a_plan))
+          CASE(the_way_to_a_level_suits_the_devices_and_counts_the_past),
+          CASE(a_handful_of_curves_is_left_to_the_host_unless_the_card_was_asked_for),
+          CASE(the_highest_level_has_a_plan))

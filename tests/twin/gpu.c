@@ -14,6 +14,8 @@
 
 enum { CARDS = 2, SHARED_BYTES = 64 << 10, MEMORY_BYTES = 1 << 30 };
 
+static const double HERTZ = 1e12; // so that all work seems to suit it
+
 struct gpu {
     int index;
 };
@@ -31,7 +33,7 @@ bool gpu_count(int *count, struct error *error) {
 }
 
 bool gpu_describe(struct gpu_card *card, int index, struct error *error) {
-    *card = (struct gpu_card){"Twin GPU", "", 0, 1, SHARED_BYTES, SHARED_BYTES, MEMORY_BYTES, 1e9};
+    *card = (struct gpu_card){"Twin GPU", "", 0, 1, SHARED_BYTES, SHARED_BYTES, MEMORY_BYTES, HERTZ};
     snprintf(card->uuid, sizeof card->uuid, "GPU-twin-%d", index);
     return index < CARDS || fail(error, "there is no such twin");
 }

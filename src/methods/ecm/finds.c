@@ -6,7 +6,8 @@
 #include "base/row.h"
 #include "methods/ecm/retrace.h"
 
-enum { MOST_FRUITLESS_RETRACES = 4 };
+// No curve catches a prime as long as that, so a longer catch needs no test.
+enum { MOST_FRUITLESS_RETRACES = 4, MOST_PRIME_BITS = 400 };
 
 // A curve has caught the primes that divide this field. The accumulator is a multiple of Z1.
 static enum field net_of(const struct piece *piece) {
@@ -41,24 +42,39 @@ static void split_by_curves(struct factors *factors, struct state state, enum fi
     mpz_clear(own);
 }
 
-// Splits one composite part, by going back over a curve that caught all of it.
-static bool split_by_retracing(struct factors *factors, const struct piece *piece, struct state state) {
+// For a part that some curve has caught whole.
+static bool split_catch(mpz_t divisor, const mpz_t part, const struct piece *piece, struct state state) {
+    size_t curve = next_catcher(state, net_of(piece), 0, part);
+    if (curve == state.curves ||
+        (mpz_sizeinbase(part, 2) <= MOST_PRIME_BITS && primality_of(part) != PRIMALITY_COMPOSITE))
+        return false;
+    bool split = ecm_split_small(divisor, part);
+    for (int tries = 0; !split && curve < state.curves && tries < MOST_FRUITLESS_RETRACES; tries++) {
+        split = ecm_retrace(divisor, part, piece, curve);
+        curve = next_catcher(state, net_of(piece), curve + 1, part);
+    }
+    return split;
+}
+
+// Each value is tried once.
+static void split_catches(struct factors *factors, const struct piece *piece, struct state state) {
+    struct map tried = {0};
     mpz_t divisor;
     mpz_init(divisor);
-    bool split = false;
-    for (size_t i = 0; !split && i <= factors->list.count; i++) {
-        mpz_srcptr part = factors_part(factors, i);
-        size_t curve = next_catcher(state, net_of(piece), 0, part);
-        if (curve == state.curves || primality_of(part) != PRIMALITY_COMPOSITE)
+    factors_split_powers(factors);
+    for (size_t i = 0; i <= factors->list.count;) {
+        mpz_srcptr part = factors_part(factors, i++);
+        struct key key = integer_key(part);
+        if (map_get(&tried, key))
             continue;
-        for (int tries = 0; !split && curve < state.curves && tries < MOST_FRUITLESS_RETRACES; tries++) {
-            split = ecm_retrace(divisor, part, piece, curve);
-            curve = next_catcher(state, net_of(piece), curve + 1, part);
+        map_put(&tried, key, &tried);
+        if (split_catch(divisor, part, piece, state) && factors_split(factors, divisor)) {
+            factors_split_powers(factors);
+            i = 0;
         }
     }
-    split = split && factors_split(factors, divisor);
     mpz_clear(divisor);
-    return split;
+    map_clear(&tried);
 }
 
 // The factor is credited to the first curve that caught it in stage 1, or else in stage 2.
@@ -87,9 +103,7 @@ void ecm_put_finds(const struct piece *piece, struct text *outcome) {
         split_by_curves(&factors, state, Z1, caught);
         if (net_of(piece) != Z1)
             split_by_curves(&factors, state, net_of(piece), caught);
-        do
-            factors_split_powers(&factors);
-        while (split_by_retracing(&factors, piece, state));
+        split_catches(&factors, piece, state);
     }
     FOR_EACH(factor, factors.list)
         put_find(outcome, piece, state, factor);

@@ -5,7 +5,7 @@
 #include "methods/ecm/cost.h"
 #include "methods/ecm/ecm.h"
 
-enum { FIRST_LEVEL = 15, LEVEL_STEP = 5, LEAST_B1 = 100, MOST_CURVES = 1000000000 };
+enum { FIRST_LEVEL = 15, LEVEL_STEP = 5, LEAST_B1 = 100 };
 
 // A level is passed over if the next one takes the whole job no longer than this.
 static const double BRIEF_SECONDS = 0.2;
@@ -47,7 +47,7 @@ uint64_t plan_b2(const struct venue *venue, struct parameters bounds) {
 }
 
 static struct work work_for(struct parameters bounds, double digits, double finds) {
-    return (struct work){bounds, fmin(ceil(finds / ecm_chance(&bounds, digits)), MOST_CURVES)};
+    return (struct work){bounds, fmin(ceil(finds / ecm_chance(&bounds, digits)), PLAN_MOST_CURVES)};
 }
 
 uint64_t plan_usual_curves(const struct parameters *bounds) {
@@ -72,7 +72,7 @@ static struct work fastest_to(const struct venue *venue, const struct works *pas
             MIN(to_two_digits(fmax((double)customary * exp2((double)i / steps), LEAST_B1)), ECM_MOST_B1);
         bounds.b2 = bounds.b1 * ratio;
         struct work work = work_for(bounds, level, finds);
-        double seconds = plan_seconds(venue, &work) * (work.curves < MOST_CURVES ? 1 : INFINITY);
+        double seconds = plan_seconds(venue, &work) * (work.curves < PLAN_MOST_CURVES ? 1 : INFINITY);
         if (seconds <= least) {
             least = seconds;
             best = work;

@@ -3,6 +3,8 @@
 
 #include "methods/ecm/odds.h"
 
+enum { PLAN_MOST_CURVES = 1000000000 }; // at one pair of bounds
+
 // Where a number's curves run: on so many devices like this one, whose batches so many numbers can share.
 struct venue {
     const struct profile *profile;

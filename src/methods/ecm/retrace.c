@@ -9,6 +9,7 @@
 
 // Of stage 2 between two gcds. So many stretches are longer than the reach of any baby step.
 enum { STEPS_A_LOOK = 2048 };
+enum { SMALL_CURVES = 30, SMALL_B1 = 500, SMALL_FIRST_SIGMA = 1000 };
 
 struct point {
     mpz_t x, z;
@@ -136,7 +137,7 @@ static uint64_t first_late_catch(mpz_t caught, struct curve *curve, const struct
             mpz_set(p.x, state_view(view, state, 0, X1));
             mpz_set(p.z, state_view(view, state, 0, Z1));
             multiply_point(caught, curve, &p, prime = primesieve_next_prime(&primes));
-        } while (mpz_cmp_ui(caught, 1) == 0 && prime < range_end(interval));
+        } while (mpz_cmp_ui(caught, 1) == 0 && prime < MIN(range_end(interval), piece->parameters.b2));
         primesieve_free_iterator(&primes);
         mpz_clears(p.x, p.z, NULL);
     }
@@ -155,15 +156,42 @@ static void set_start(struct curve *curve, struct point *start, const struct pie
         family_curve(curve->d, start->x, curve->u, piece->parameters.param, piece->items.first + index,
                      curve->n);
     }
-    mpz_set_ui(start->z, 1);
+}
+
+static void curve_init(struct curve *curve, struct point *start, const mpz_t n) {
+    curve->n = n;
+    mpz_inits(curve->d, curve->u, curve->v, curve->w, curve->low.x, curve->low.z, curve->high.x,
+              curve->high.z, start->x, NULL);
+    mpz_init_set_ui(start->z, 1);
+}
+
+static void curve_clear(struct curve *curve, struct point *start) {
+    mpz_clears(curve->d, curve->u, curve->v, curve->w, curve->low.x, curve->low.z, curve->high.x,
+               curve->high.z, start->x, start->z, NULL);
+}
+
+static bool is_proper(const mpz_t divisor, const mpz_t n) {
+    return mpz_cmp_ui(divisor, 1) > 0 && mpz_cmp(divisor, n) < 0;
+}
+
+bool ecm_split_small(mpz_t divisor, const mpz_t n) {
+    struct curve curve;
+    struct point start;
+    curve_init(&curve, &start, n);
+    mpz_set_ui(divisor, 1);
+    for (uint64_t i = 0; i < SMALL_CURVES && !is_proper(divisor, n); i++) {
+        family_curve(curve.d, start.x, curve.u, PARAM_SUYAMA, SMALL_FIRST_SIGMA + i, n);
+        first_catch(divisor, &curve, &start, SMALL_B1);
+    }
+    curve_clear(&curve, &start);
+    return is_proper(divisor, n);
 }
 
 bool ecm_retrace(mpz_t divisor, const mpz_t n, const struct piece *piece, size_t index) {
-    struct curve curve = {.n = n};
+    struct curve curve;
     struct point start;
     mpz_t view;
-    mpz_inits(curve.d, curve.u, curve.v, curve.w, curve.low.x, curve.low.z, curve.high.x, curve.high.z,
-              start.x, start.z, NULL);
+    curve_init(&curve, &start, n);
     set_start(&curve, &start, piece, index);
     uint64_t b1 = piece->parameters.b1;
     uint64_t prime = mpz_divisible_p(state_view(view, state_in(piece->state, piece), index, Z1), n)
@@ -176,7 +204,6 @@ bool ecm_retrace(mpz_t divisor, const mpz_t n, const struct piece *piece, size_t
         multiply_point(divisor, &curve, &start, prime);
         prime = mpz_cmp_ui(divisor, 1) == 0 ? first_catch(divisor, &curve, &start, b1) : 0;
     }
-    mpz_clears(curve.d, curve.u, curve.v, curve.w, curve.low.x, curve.low.z, curve.high.x, curve.high.z,
-               start.x, start.z, NULL);
-    return mpz_cmp_ui(divisor, 1) > 0 && mpz_cmp(divisor, n) < 0;
+    curve_clear(&curve, &start);
+    return is_proper(divisor, n);
 }

@@ -26,7 +26,7 @@ static double unpaired(double candidates) {
 static void fit(struct wheel *wheel, uint64_t low, uint64_t high, const struct curves_pace *pace) {
     double all_giants = (double)(high - low) / wheel->modulus + wheel->span + 1;
     // The table has to reach across one step and its partners. Beyond that, cells trade against inversions.
-    double least = wheel->span + CEIL_DIV(ECM_STAGE2_STRETCH, wheel->modulus) + 3;
+    double least = wheel->span + ceil((double)ECM_STAGE2_STRETCH / wheel->modulus) + 3;
     double room = floor(((double)pace->most_cells - WHEEL_FIXED_CELLS - wheel->babies) / 2);
     double wanted = fmin(sqrt(all_giants * pace->inversion_seconds / (2 * pace->cell_seconds)), all_giants);
     wheel->seconds = INFINITY;
