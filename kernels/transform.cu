@@ -31,19 +31,40 @@ KERNEL(store_digits, transform_args, TRANSFORM_THREADS, 1) {
 }
 
 // A point is Z = E(y) + i O(y), for the polynomials of the even and the odd words at a root y, and the point
-// at the conjugate root is the conjugate of W = E(y) - i O(y). The square has E^2 + y O^2 and 2 E O in their
-// place, which comes to subtracting (1 + y) (Z - W)^2 / 4 from both Z^2 and W^2.
-KERNEL(square_points, transform_args, TRANSFORM_THREADS, 1) {
+// at the conjugate root is the conjugate of W = E(y) - i O(y). A product has E E' + y O O' and E O' + O E' in
+// their place, which comes to subtracting (1 + y) (Z - W) (Z' - W') / 4 from both Z Z' and W W'.
+template <bool SQUARE> DEVICE void multiply_pairs(const transform_args &args) {
     const u32 points = args.words / 2, j = blockIdx.x * TRANSFORM_THREADS + threadIdx.x;
     const u32 mirror = SIGN > 0 ? points - 1 - j : j > 0 ? points - j : 0;
     if (j > points / 2 || j > mirror)
         return;
-    point *data = args.data + (u64)blockIdx.y * points;
-    point z = data[j], w = conjugate(data[mirror]),
-          y = args.block_roots[blockIdx.x] * args.offset_roots[threadIdx.x];
-    point correction = (z - w) * (z - w) * point{0.25 + 0.25 * y.re, 0.25 * y.im};
-    data[j] = z * z - correction;
-    data[mirror] = conjugate(w * w - correction);
+    const u64 first = (u64)blockIdx.y * points;
+    point *data = args.data + first;
+    const point z = data[j], w = conjugate(data[mirror]),
+                y = args.block_roots[blockIdx.x] * args.offset_roots[threadIdx.x];
+    const point other_z = SQUARE ? z : args.factor[first + j],
+                other_w = SQUARE ? w : conjugate(args.factor[first + mirror]);
+    const point correction = (z - w) * (other_z - other_w) * point{0.25 + 0.25 * y.re, 0.25 * y.im};
+    data[j] = z * other_z - correction;
+    data[mirror] = conjugate(w * other_w - correction);
+}
+
+KERNEL(square_points, transform_args, TRANSFORM_THREADS, 1) {
+    multiply_pairs<true>(args);
+}
+
+KERNEL(multiply_points, transform_args, TRANSFORM_THREADS, 1) {
+    multiply_pairs<false>(args);
+}
+
+// An addend that is not rotated goes in at the top, in wrap_around.
+DEVICE void add_rotated(group &g, const transform_args &args, const transform_member &member,
+                        u32 first_word) {
+    if (SIGN > 0 || !member.shift || member.addend_word - first_word >= GROUP)
+        return;
+    UNROLLED_FOR(i, GROUP)
+        g.word[i] +=
+            first_word + i == member.addend_word ? args.addend * scaled(1, (int)member.addend_bit) : 0;
 }
 
 // Rounds the words and returns their largest distance from an integer, as the upper half of a double.
@@ -71,6 +92,7 @@ KERNEL(carry_blocks, transform_args, TRANSFORM_THREADS, 1) {
         u32 roundoff = round_words(g);
         if (roundoff > args.members[member].roundoff)
             atomicMax(&args.members[member].roundoff, roundoff);
+        add_rotated(g, args, args.members[member], (block * TRANSFORM_THREADS + thread) * GROUP);
         double carry = 0;
         UNROLLED_FOR(i, GROUP)
             carry = carry_into(g, i, carry);
@@ -124,7 +146,10 @@ KERNEL(join_blocks, transform_args, TRANSFORM_THREADS, 1) {
         group last;
         locate(last, args, member, args.blocks - 1, (args.words / GROUP - 1) % TRANSFORM_THREADS);
         read_words(last);
-        carry = wrap_around(last, args.members[member], carry, args.addend);
+        transform_member &own = args.members[member];
+        carry = wrap_around(last, own, carry, own.shift ? 0 : args.addend);
+        if (own.shift && args.squaring)
+            double_shift(&own, args.words);
         write_words(last);
     }
     absorb(g, carry);

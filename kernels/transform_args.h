@@ -18,13 +18,16 @@ struct transform_member {
     int top_word;  // the place, within the last group, of the last word that starts at or below bit n
     int top_shift; // n less that word's first bit
     unsigned long long k;
+    unsigned n, shift; // for 2^n-1: by how many bits the next squaring rotates its addend; 0 for not at all
+    unsigned addend_word, addend_bit; // where that puts it
     unsigned roundoff; // the upper half of the largest distance from an integer so far, as a double
 };
 
 // A table for word or point j is the product of two entries: one for the start of j's block, and one for
 // j's offset in it. Offsets are ordered by place in the group, then by thread.
 struct transform_args {
-    struct point *data; // two weighted words a point, member after member
+    struct point *data;         // two weighted words a point, member after member
+    const struct point *factor; // the same, transformed, for multiply_points
     struct transform_member *members;
     const struct weight *block_weights, *offset_weights; // member after member
     const struct point *block_twists, *offset_twists;    // for c = +1
@@ -33,4 +36,17 @@ struct transform_args {
     int *digits; // the plain words of `member`, on their way in or out
     unsigned member, words, blocks;
     int addend;
+    int squaring; // so that shifts double
 };
+
+#ifndef DEVICE // on the host
+#define DEVICE static inline
+#endif
+
+// Doubles the member's shift, and finds the word that holds that bit.
+DEVICE void double_shift(struct transform_member *member, unsigned words) {
+    unsigned long long n = member->n, shift = 2ULL * member->shift % n, word = shift * words / n;
+    member->shift = (unsigned)shift;
+    member->addend_word = (unsigned)word;
+    member->addend_bit = (unsigned)(shift - (word * n + words - 1) / words);
+}

@@ -6,29 +6,17 @@ residues() {
     sed -E 's/.*SIGMA=([0-9]+);.* X=(0x[0-9a-f]+);.*/\1 \2/' "$1"
 }
 
-check_lucas_lehmer() {
-    local checked=0 p iteration res64 verdict
-    while read -r p iteration res64 _; do
-        verdict=interim
-        [[ $iteration == final ]] && iteration=$p verdict=composite
-        [[ $res64 == 0000000000000000 ]] && verdict=prime
-        run -0 --separate-stderr primefleet test "M$p" --iters "$iteration" --json "${@:2}"
-        same "$(jq -r '"\(.number) \(.method) \(.status) \(.res64)"' <<<"$output")" "M$p ll $verdict $res64"
+# The condition may also name a `method`.
+check_residues() {
+    local checked=0 number method iteration base verdict value
+    while read -r number method iteration base verdict value _; do
+        run -0 --separate-stderr primefleet test "$number" --method "$method" --iters "${iteration/final/1e10}" --json "${@:2}"
+        same "$(jq -r '"\(.number) \(.method) \(.base // "-") \(.status) \(.res64 // .factors[0])"' <<<"$output")" \
+            "$number $method $base $verdict $value"
         ((++checked))
-    done < <(rows lucas_lehmer.tsv | awk "{ bits = \$1; steps = \$2 == \"final\" ? bits : \$2 } $1")
-    ((checked > 0))
-}
-
-check_proth() {
-    local checked=0 number iteration base verdict value
-    while read -r number iteration base verdict value _; do
-        [[ $iteration == final ]] && iteration=1e10
-        [[ $verdict == prime ]] && value=0000000000000000
-        run -0 --separate-stderr primefleet test "$number" --method proth --iters "$iteration" --json "${@:2}"
-        same "$(jq -r '"\(.number) \(.base // "-") \(.status) \(.res64 // .factors[0])"' <<<"$output")" \
-            "$number $base $verdict $value"
-        ((++checked))
-    done < <(rows proth.tsv | awk "{ split(\$1, f, /[\\^+]/); bits = f[2]; steps = \$2 == \"final\" ? bits : \$2 } $1")
+    done < <(rows residues.tsv | awk '{
+        split($1, part, /[MF^+-]/); method = $2
+        bits = $1 ~ /^F/ ? 2 ^ part[2] : part[2] + 0; steps = $3 == "final" ? bits : $3 + 0 } '"$1")
     ((checked > 0))
 }
 

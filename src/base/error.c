@@ -22,6 +22,7 @@ void error_prefix(struct error *error, const char *format, ...) {
 }
 
 const char *fault_name(enum fault fault) {
-    static const char *const names[FAULT_KINDS] = {"none", "roundoff", "degenerate", "ladder"};
+    static const char *const names[FAULT_KINDS] = {"none",   "roundoff", "degenerate",
+                                                   "ladder", "gerbicz",  "jacobi"};
     return names[fault];
 }

@@ -7,7 +7,15 @@
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 // The checks that a computation can fail. Unlike other errors, these are cured by going back.
-enum fault { FAULT_NONE, FAULT_ROUNDOFF, FAULT_DEGENERATE, FAULT_LADDER, FAULT_KINDS };
+enum fault {
+    FAULT_NONE,
+    FAULT_ROUNDOFF,
+    FAULT_DEGENERATE,
+    FAULT_LADDER,
+    FAULT_GERBICZ,
+    FAULT_JACOBI,
+    FAULT_KINDS
+};
 
 struct error {
     enum fault fault;

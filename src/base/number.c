@@ -59,8 +59,16 @@ bool number_is_mersenne(const struct number *number) {
     return number->c == -1 && mpz_cmp_ui(number->k, 1) == 0;
 }
 
+bool number_is_fermat(const struct number *number) {
+    return number->c > 0 && mpz_cmp_ui(number->k, 1) == 0 && (number->n & (number->n - 1)) == 0;
+}
+
+bool number_has_short_k(const struct number *number) {
+    return number->c != 0 && mpz_sizeinbase(number->k, 2) <= number->n;
+}
+
 bool number_is_proth(const struct number *number) {
-    return number->c == 1 && mpz_sizeinbase(number->k, 2) <= number->n;
+    return number->c > 0 && number_has_short_k(number);
 }
 
 uint64_t number_bits(const struct number *number) {

@@ -31,6 +31,8 @@ struct key number_key(const struct number *number);
 struct key integer_key(const mpz_t value); // the same, from the value
 
 bool number_is_mersenne(const struct number *number); // 2^n-1
+bool number_is_fermat(const struct number *number);   // 2^n+1 with n a power of two above 1
+bool number_has_short_k(const struct number *number); // odd, with k < 2^n
 bool number_is_proth(const struct number *number);    // k*2^n+1 with k < 2^n
 
 // Brings x of either sign into [0, number), by shifts and a division by k alone.

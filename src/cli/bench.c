@@ -176,15 +176,17 @@ static bool measure_size(struct bench *bench, uint64_t bits) {
     return ok;
 }
 
-// Fills a piece for the test of a number.
-static bool plan_test(struct piece *piece, const char *text, struct error *error) {
+// Fills a piece for a test of the number: the one asked for, or else its first.
+static bool plan_test(struct piece *piece, const char *text, const struct method *asked,
+                      struct error *error) {
     *piece = (struct piece){.items = {0, 1}};
     number_init(&piece->number);
     if (!expression_parse(&piece->number, text, NUMBER_MOST_BITS, error))
         return fail_within(error, "'%s'", abbreviate(text).chars);
-    piece->method = method_for(&piece->number);
-    return (piece->method && piece->method->start) ||
-           fail(error, "'%s' has no test to time; for ECM give its size with --size", abbreviate(text).chars);
+    piece->method = asked ? asked : method_for(&piece->number);
+    return (piece->method->start && piece->method->decides && piece->method->decides(&piece->number)) ||
+           fail(error, "'%s' has no such test to time; for ECM give its size with --size",
+                abbreviate(text).chars);
 }
 
 static bool measure_all(struct bench *bench) {
@@ -199,8 +201,7 @@ static bool measure_all(struct bench *bench) {
     const char *const *tests = usual ? USUAL_TESTS : options->operands.items;
     for (size_t i = 0; ok && i < (usual ? COUNT_OF(USUAL_TESTS) : options->operands.count); i++) {
         struct piece piece;
-        ok = plan_test(&piece, tests[i], &bench->error) &&
-             ((only && only != piece.method) || measure_test(bench, &piece, tests[i]));
+        ok = !plan_test(&piece, tests[i], only, &bench->error) || measure_test(bench, &piece, tests[i]);
         piece_clear(&piece);
     }
     return ok;
@@ -211,11 +212,7 @@ static int run(const struct options *options) {
                           .seconds = options->duration > 0 ? options->duration : USUAL_SECONDS};
     FOR_EACH(operand, options->operands) {
         struct piece piece;
-        const struct method *only = options->request.method;
-        bool ok = plan_test(&piece, *operand, &bench.error) &&
-                  (!only || only == piece.method ||
-                   fail(&bench.error, "'%s' is not for --method %s; ECM takes its sizes from --size",
-                        abbreviate(*operand).chars, only->name));
+        bool ok = plan_test(&piece, *operand, options->request.method, &bench.error);
         piece_clear(&piece);
         if (!ok)
             return complain(EXIT_USAGE, &bench.error);

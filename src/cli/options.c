@@ -146,12 +146,19 @@ READER(read_done) {
 
 READER(read_test_method) {
     const struct method *method = options->request.method = method_named(value);
-    return (method && method->subject) || fail(error, "the tests are ll and proth");
+    return (method && method->subject) ||
+           fail(error, "the tests are prp, proth, pepin, ll, llr, lucas5 and bpsw");
 }
 
 READER(read_bench_method) {
     const struct method *method = options->request.method = method_named(value);
-    return (method && method->start) || fail(error, "the methods are ecm, ll and proth");
+    return (method && method->start && (method->subject || method == &METHOD_ECM)) ||
+           fail(error, "the methods are ecm, prp, proth, pepin, ll, llr and lucas5");
+}
+
+READER(read_stop_on_prime) {
+    options->request.stop_on_prime = true;
+    return strcasecmp(value, "k") == 0 || fail(error, "write --stop-on-prime k");
 }
 
 READER(read_iterations) {
@@ -200,10 +207,13 @@ static const struct option_row {
     {"one", NULL, ON_ECM, "leave a number at its first factor", FLAG(request.one)},
     {"save", "FILE", ON_ECM, "write stage 1's residues as GMP-ECM save lines", .read = read_save},
     {"resume", "FILE", ON_ECM, "go on from the residues of GMP-ECM or Prime95 in FILE", .read = read_resume},
-    {"method", "M", ON_TEST, "ll or proth (default: the one for the number's form)",
+    {"method", "M", ON_TEST, "this test alone: prp, proth, pepin, ll, llr, lucas5 or bpsw",
      .read = read_test_method},
-    {"method", "M", ON_BENCH, "only ecm, ll or proth", .read = read_bench_method},
+    {"method", "M", ON_BENCH, "only ecm, or this test (default: ecm and each number's first test)",
+     .read = read_bench_method},
     {"iters", "N", ON_TEST, "stop after N squarings and report the residue so far", .read = read_iterations},
+    {"stop-on-prime", "k", ON_TEST, "after a prime k*2^n+c, skip the larger n of that k and c",
+     .read = read_stop_on_prime},
     {"size", "BITS,...", ON_BENCH | ON_COMPILE, "ECM moduli of these sizes", .read = read_sizes},
     {"duration", "T", ON_BENCH, "about how long each measurement takes (default 10s)", .read = read_duration},
     {"arch", "SM", ON_COMPILE, "the architecture, such as 90 for an H100", .read = read_architecture},

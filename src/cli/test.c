@@ -25,17 +25,16 @@ static bool admit(struct candidate *candidate, struct error *error) {
         hint_once(candidate->text);
     if (request->method && !request->method->decides(number))
         return fail(error, "--method %s is for %s", request->method->name, request->method->subject);
-    if (!request->method)
+    bool named = request->method;
+    if (!named)
         request->method = method_for(number);
-    if (!request->method)
-        return fail(error, "there is no test for this form; there are for %s, and for %s", METHOD_LL.subject,
-                    METHOD_PROTH.subject);
 
     // More iterations than the test has are the whole test.
     const struct piece whole = {.number = *number};
     if (request->parameters.iterations &&
-        (!request->method->length || request->parameters.iterations >= request->method->length(&whole)))
+        (!request->method->length || request->parameters.iterations > request->method->length(&whole)))
         request->parameters.iterations = 0;
+    request->thorough = !named && !candidate->request.parameters.iterations;
     return true;
 }
 
@@ -47,11 +46,12 @@ const struct command COMMAND_TEST = {
     .name = "test",
     .operands = "[NUMBER]...",
     .summary = "prove numbers prime or composite",
-    .details = "Runs the Lucas-Lehmer test on 2^p-1, and Proth's test on k*2^n+1 and on Fermat numbers.\n"
+    .details = "Looks for a small factor of each number, runs the best test for its form, and proves and "
+               "confirms a prime.\n"
                "With no number and no file, the numbers are read from standard input.",
-    .examples = "  primefleet test M86243 '5*2^23473+1' F14\n"
-                "  primefleet test M57885161 --iters 10000\n"
-                "  primefleet test -i candidates.txt --time-limit 2h\n",
+    .examples = "  primefleet test M86243 '5*2^23473+1' '3*2^3276-1' F14\n"
+                "  primefleet test M57885161 --method ll --iters 10000\n"
+                "  primefleet test -i sieved.abcd --stop-on-prime k --time-limit 2h\n",
     .bit = ON_TEST,
     .run = run,
     .on_every_rank = true,

@@ -18,12 +18,13 @@ static bool time_ring(double *seconds, struct ring *ring, size_t members, struct
     mpz_init_set_ui(three, 3);
     bool ok = true;
     for (size_t member = 0; ok && member < members; member++)
-        ok = ring->load(ring, member, three, error);
+        ok = ring->load(ring, 0, member, three, error);
     mpz_clear(three);
     *seconds = INFINITY;
     for (int trial = 0; ok && trial < TRIALS; trial++) { // the first also records the graph
         double start = clock_now();
-        ok = ring->square(ring, SQUARINGS, 0, error);
+        double roundoff;
+        ok = ring->square(ring, SQUARINGS, 0, error) && ring->roundoff(ring, 0, &roundoff, error);
         *seconds = fmin(*seconds, (clock_now() - start) / SQUARINGS);
     }
     return ok;

@@ -13,15 +13,16 @@ enum {
     JOIN_THREADS = 32, // few, to spread the scattered reads of join_blocks over all multiprocessors
 };
 
-enum { LOAD_DIGITS, STORE_DIGITS, SQUARE_POINTS, CARRY_BLOCKS, JOIN_BLOCKS, KERNELS };
-static const char *const KERNEL_NAMES[] = {"load_digits", "store_digits", "square_points", "carry_blocks",
-                                           "join_blocks"};
+enum { LOAD_DIGITS, STORE_DIGITS, SQUARE_POINTS, MULTIPLY_POINTS, CARRY_BLOCKS, JOIN_BLOCKS, KERNELS };
+static const char *const KERNEL_NAMES[] = {"load_digits",     "store_digits", "square_points",
+                                           "multiply_points", "carry_blocks", "join_blocks"};
 
 struct cufft_ring {
     struct ring ring;
     struct gpu *gpu;
     struct layout *layouts;
-    unsigned count, group;
+    unsigned count, group, arrays;
+    struct point *slots;
     struct transform_args args;
     struct gpu_kernel *kernels[KERNELS];
     struct fft *fft;
@@ -29,11 +30,20 @@ struct cufft_ring {
     int32_t *stretch;
 };
 
-static bool launch(struct cufft_ring *self, int kernel, unsigned blocks, unsigned threads,
-                   struct error *error) {
-    struct gpu_grid grid = {blocks, kernel == LOAD_DIGITS || kernel == STORE_DIGITS ? 1 : self->count,
-                            threads, 0};
-    return gpu_launch(self->gpu, self->kernels[kernel], grid, &self->args, error);
+static struct point *slot_data(const struct cufft_ring *self, unsigned slot) {
+    return self->slots + (size_t)slot * self->count * (self->args.words / 2);
+}
+
+static bool launch(struct cufft_ring *self, int kernel, unsigned slot, struct error *error) {
+    struct transform_args args = self->args;
+    args.data = slot_data(self, slot);
+    struct gpu_grid grid = {args.blocks, kernel == LOAD_DIGITS || kernel == STORE_DIGITS ? 1 : self->count,
+                            TRANSFORM_THREADS, 0};
+    if (kernel == SQUARE_POINTS || kernel == MULTIPLY_POINTS)
+        grid.blocks = args.words / 4 / TRANSFORM_THREADS + 1;
+    if (kernel == JOIN_BLOCKS)
+        grid = (struct gpu_grid){CEIL_DIV(args.blocks, JOIN_THREADS), self->count, JOIN_THREADS, 0};
+    return gpu_launch(self->gpu, self->kernels[kernel], grid, &args, error);
 }
 
 // y = (x + m N) / k, for the m in [0, k) that makes the division exact.
@@ -45,11 +55,20 @@ static void divide_by_k(mpz_t y, const mpz_t x, const struct number *modulus) {
     mpz_divexact_ui(y, y, k);
 }
 
-static bool load(struct ring *ring, size_t member, const mpz_t value, struct error *error) {
+// It also clears the round-off.
+static bool shift_addend(struct ring *ring, size_t member, uint64_t shift, struct error *error) {
+    struct cufft_ring *self = (struct cufft_ring *)ring;
+    struct transform_member fresh = transform_member_of(&self->layouts[member], self->group);
+    fresh.shift = (unsigned)shift;
+    if (shift)
+        double_shift(&fresh, self->args.words);
+    return gpu_upload(self->gpu, &self->args.members[member], &fresh, sizeof fresh, error);
+}
+
+static bool load(struct ring *ring, unsigned slot, size_t member, const mpz_t value, struct error *error) {
     struct cufft_ring *self = (struct cufft_ring *)ring;
     struct digit_stream stream = {.layout = &self->layouts[member]};
-    struct transform_member fresh = transform_member_of(stream.layout, self->group);
-    bool ok = gpu_upload(self->gpu, &self->args.members[member], &fresh, sizeof fresh, error);
+    bool ok = slot || shift_addend(ring, member, 0, error);
     mpz_t y;
     mpz_init(y);
     divide_by_k(y, value, stream.layout->modulus);
@@ -61,14 +80,14 @@ static bool load(struct ring *ring, size_t member, const mpz_t value, struct err
     }
     mpz_clear(y);
     self->args.member = (unsigned)member;
-    return ok && launch(self, LOAD_DIGITS, self->args.blocks, TRANSFORM_THREADS, error);
+    return ok && launch(self, LOAD_DIGITS, slot, error);
 }
 
-static bool store(struct ring *ring, size_t member, mpz_t value, struct error *error) {
+static bool store(struct ring *ring, unsigned slot, size_t member, mpz_t value, struct error *error) {
     struct cufft_ring *self = (struct cufft_ring *)ring;
     struct digit_stream stream = {.layout = &self->layouts[member]};
     self->args.member = (unsigned)member;
-    if (!launch(self, STORE_DIGITS, self->args.blocks, TRANSFORM_THREADS, error))
+    if (!launch(self, STORE_DIGITS, slot, error))
         return false;
     for (uint64_t word = 0; word < ring->length; word += STRETCH) {
         size_t count = MIN(STRETCH, ring->length - word);
@@ -82,14 +101,34 @@ static bool store(struct ring *ring, size_t member, mpz_t value, struct error *e
     return true;
 }
 
+static bool launch_product(struct cufft_ring *self, int kernel, unsigned slot, struct error *error) {
+    return fft_launch(self->fft, slot_data(self, slot), FFT_FORWARD, error) &&
+           launch(self, kernel, slot, error) &&
+           fft_launch(self->fft, slot_data(self, slot), FFT_INVERSE, error) &&
+           launch(self, CARRY_BLOCKS, slot, error) && launch(self, JOIN_BLOCKS, slot, error);
+}
+
 static bool launch_squaring(void *context, struct error *error) {
-    struct cufft_ring *self = context;
-    return fft_launch(self->fft, self->args.data, FFT_FORWARD, error) &&
-           launch(self, SQUARE_POINTS, self->args.words / 4 / TRANSFORM_THREADS + 1, TRANSFORM_THREADS,
-                  error) &&
-           fft_launch(self->fft, self->args.data, FFT_INVERSE, error) &&
-           launch(self, CARRY_BLOCKS, self->args.blocks, TRANSFORM_THREADS, error) &&
-           launch(self, JOIN_BLOCKS, CEIL_DIV(self->args.blocks, JOIN_THREADS), JOIN_THREADS, error);
+    return launch_product(context, SQUARE_POINTS, 0, error);
+}
+
+static bool copy(struct ring *ring, unsigned to, unsigned from, struct error *error) {
+    struct cufft_ring *self = (struct cufft_ring *)ring;
+    return gpu_copy(self->gpu, slot_data(self, to), slot_data(self, from),
+                    sizeof(double) * self->args.words * self->count, error);
+}
+
+static bool multiply(struct ring *ring, unsigned slot, unsigned by, struct error *error) {
+    struct cufft_ring *self = (struct cufft_ring *)ring;
+    const unsigned spare = self->arrays - 1;
+    const struct transform_args for_squarings = self->args;
+    self->args.factor = slot_data(self, spare);
+    self->args.addend = self->args.squaring = 0;
+    bool ok = copy(ring, spare, by, error) &&
+              fft_launch(self->fft, slot_data(self, spare), FFT_FORWARD, error) &&
+              launch_product(self, MULTIPLY_POINTS, slot, error);
+    self->args = for_squarings;
+    return ok;
 }
 
 static void release_graphs(struct cufft_ring *self) {
@@ -110,11 +149,11 @@ static bool replay(struct cufft_ring *self, struct gpu_graph **graph, unsigned s
 
 static bool square(struct ring *ring, uint64_t times, int addend, struct error *error) {
     struct cufft_ring *self = (struct cufft_ring *)ring;
-    if (addend != self->args.addend)
+    if (addend != self->args.addend) // a graph that is still queued is freed once it has run
         release_graphs(self);
     self->args.addend = addend;
     return replay(self, &self->long_graph, LONG_GRAPH, times / LONG_GRAPH, error) &&
-           replay(self, &self->short_graph, 1, times % LONG_GRAPH, error) && gpu_wait(self->gpu, error);
+           replay(self, &self->short_graph, 1, times % LONG_GRAPH, error);
 }
 
 static bool read_roundoff(struct ring *ring, size_t member, double *roundoff, struct error *error) {
@@ -129,10 +168,12 @@ static bool read_roundoff(struct ring *ring, size_t member, double *roundoff, st
 
 static void close_ring(struct ring *ring) {
     struct cufft_ring *self = (struct cufft_ring *)ring;
+    struct error ignored; // what is still queued is no longer wanted, but uses the memory
+    gpu_wait(self->gpu, &ignored);
     release_graphs(self);
     fft_close(self->fft);
     transform_tables_release(self->gpu, &self->args);
-    gpu_release(self->gpu, self->args.data);
+    gpu_release(self->gpu, self->slots);
     gpu_release(self->gpu, self->args.members);
     gpu_release(self->gpu, self->args.carries);
     gpu_release(self->gpu, self->args.digits);
@@ -149,11 +190,11 @@ static bool set_up(struct cufft_ring *self, struct error *error) {
         if (!self->kernels[i])
             return false;
     }
-    args->data = gpu_allocate(self->gpu, sizeof(double) * args->words * self->count, error);
+    self->slots = gpu_allocate(self->gpu, sizeof(double) * args->words * self->count * self->arrays, error);
     args->members = gpu_allocate(self->gpu, sizeof *args->members * self->count, error);
     args->carries = gpu_allocate(self->gpu, sizeof *args->carries * args->blocks * self->count, error);
     args->digits = gpu_allocate(self->gpu, sizeof *args->digits * args->words, error);
-    if (!args->data || !args->members || !args->carries || !args->digits ||
+    if (!self->slots || !args->members || !args->carries || !args->digits ||
         !transform_tables_upload(self->gpu, args, self->layouts, self->count, self->group, error))
         return false;
     self->fft = fft_open(self->gpu, args->words / 2, self->count, error);
@@ -163,11 +204,21 @@ static bool set_up(struct cufft_ring *self, struct error *error) {
 struct ring *ring_cufft_open(struct device *device, const struct ring_request *request, uint64_t length,
                              struct error *error) {
     struct cufft_ring *self = allocate(1, sizeof *self);
-    self->ring =
-        (struct ring){device->profile.card.name, length, load, store, square, read_roundoff, close_ring};
+    self->ring = (struct ring){device->profile.card.name,
+                               length,
+                               load,
+                               store,
+                               square,
+                               shift_addend,
+                               copy,
+                               multiply,
+                               read_roundoff,
+                               close_ring};
     self->gpu = device->gpu;
     self->count = (unsigned)request->count;
     self->group = transform_group(request, length);
+    self->arrays = transform_arrays(request);
+    self->args.squaring = true;
     self->args.words = (unsigned)length;
     self->args.blocks = CEIL_DIV(self->args.words, TRANSFORM_THREADS * self->group);
     self->stretch = allocate(MIN(STRETCH, length), sizeof *self->stretch);

@@ -73,8 +73,12 @@ uint64_t transform_least_length(const struct ring_request *request) {
     return transform_group(request, length) ? length : 0;
 }
 
+unsigned transform_arrays(const struct ring_request *request) {
+    return request->slots + (request->slots > 1);
+}
+
 uint64_t transform_memory(const struct ring_request *request, uint64_t length) {
-    return length * (2 * sizeof(double) * request->count + sizeof(int32_t));
+    return length * ((transform_arrays(request) + 1) * sizeof(double) * request->count + sizeof(int32_t));
 }
 
 struct program transform_program(unsigned group, int sign) {

@@ -16,6 +16,9 @@ uint64_t transform_next_length(uint64_t after);
 // The words a group needs at this length, or 0 if the words are too small for any.
 unsigned transform_group(const struct ring_request *request, uint64_t length);
 
+// One for each slot, and one in which a factor is transformed.
+unsigned transform_arrays(const struct ring_request *request);
+
 // The device memory that a ring takes, with cuFFT's work area at its usual size.
 uint64_t transform_memory(const struct ring_request *request, uint64_t length);
 

@@ -12,7 +12,8 @@ struct transform_member transform_member_of(const struct layout *layout, unsigne
                                      .small_bits = layout->small_bits,
                                      .top_word = (int)(top % group),
                                      .top_shift = (int)(layout->modulus->n - layout_first_bit(layout, top)),
-                                     .k = mpz_get_ui(layout->modulus->k)};
+                                     .k = mpz_get_ui(layout->modulus->k),
+                                     .n = (unsigned)layout->modulus->n};
 }
 
 // Moves a table to the device and frees it on the host.

@@ -8,10 +8,11 @@
 #include "base/row.h"
 
 // Any other field is a string, as integers that may pass 2^53 are.
-static const char BOOLEANS[] = " final running ";
-static const char INTEGERS[] =
-    " base iterations total_iterations fft_length b1 b2 curves total_curves curves_saved stage "
-    "param tasks finished index multiprocessors memory bits ";
+static const char BOOLEANS[] = " final running confirmed ";
+static const char INTEGERS[] = " base shift residue_type exponent iterations total_iterations fft_length b1 "
+                               "b2 curves total_curves curves_saved stage "
+                               "param tasks finished index multiprocessors memory bits ";
+static const char LISTS[] = " factors selfridge_hurwitz ";
 static const char REALS[] = " seconds stage2_seconds digits t_level progress steps_per_second microseconds ";
 
 static bool is_listed(const char *list, const char *name) {
@@ -29,7 +30,7 @@ static json_t *value_of(const char *name, char *text) {
         return json_integer(strtoll(text, NULL, 10));
     if (is_listed(REALS, name))
         return json_real(strtod(text, NULL));
-    if (strcmp(name, "factors") != 0)
+    if (!is_listed(LISTS, name))
         return json_string(text);
     json_t *factors = json_array();
     while (text)

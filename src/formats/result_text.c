@@ -40,13 +40,16 @@ void result_details_append(struct text *details, const char *row) {
     size_t start = details->length;
     if (row_has(row, "factors"))
         append_factors(details, row);
-    if (row_has(row, "res64") && !row_is(row, "status", "prime")) {
+    if (row_has(row, "res64") && !strstr(row_label(row, "status").chars, "prime")) {
         append_field(details, "res64 ", row, "res64", "");
         if (row_is(row, "status", "interim"))
             append_field(details, " at iteration ", row, "iterations", "");
     }
     if (row_is(row, "method", "proth") && row_has(row, "base"))
         text_printf(details, "%sbase %" PRIu64, separator(details, start), row_count(row, "base"));
+    if (row_has(row, "confirmed"))
+        text_printf(details, "%sconfirmed by a second run", separator(details, start));
+    append_field(details, "; it divides ", row, "divides", "");
     if (row_is(row, "final", "false") && row_has(row, "sigma")) {
         append_field(details, "; sigma ", row, "param", ":");
         append_field(details, "", row, "sigma", "");
@@ -77,6 +80,8 @@ static const char *verdict(const char *record) {
         return row_is(record, "final", "true") ? "is divisible by " : "has the factor ";
     if (row_is(record, "status", "no-factor"))
         return "has no factor found";
+    if (row_is(record, "status", "skipped"))
+        return "is skipped, as its k has a smaller prime";
     if (row_is(record, "status", "interim"))
         return "is not finished";
     if (row_is(record, "status", "probable-prime"))

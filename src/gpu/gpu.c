@@ -121,6 +121,10 @@ bool gpu_upload(struct gpu *gpu, void *to, const void *from, size_t size, struct
     return gpu_upload_soon(gpu, to, from, size, error) && gpu_wait(gpu, error);
 }
 
+bool gpu_copy(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error) {
+    return CUDA(cuMemcpyDtoDAsync, (CUdeviceptr)to, (CUdeviceptr)from, size, gpu->stream);
+}
+
 // A copy to ordinary memory waits for the stream by spinning, so the stream is drained first.
 bool gpu_download(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error) {
     return gpu_wait(gpu, error) && CUDA(cuMemcpyDtoHAsync, to, (CUdeviceptr)from, size, gpu->stream) &&

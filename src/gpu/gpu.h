@@ -39,6 +39,9 @@ bool gpu_download(struct gpu *gpu, void *to, const void *from, size_t size, stru
 // An upload that need not be complete: `from` must stay as it is until the next wait.
 bool gpu_upload_soon(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error);
 
+// Within the device, in its turn among the launches.
+bool gpu_copy(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error);
+
 // Sleeps until all launches have ended.
 bool gpu_wait(struct gpu *gpu, struct error *error);
 

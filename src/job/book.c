@@ -13,6 +13,7 @@ void book_clear(struct book *book) {
     free(book->records.items);
     map_clear(&book->tasks_by_key);
     map_clear(&book->records_by_id);
+    map_clear(&book->least_primes);
     lineages_clear(&book->lineages);
     text_clear(&book->unwritten);
     *book = (struct book){0};
@@ -83,6 +84,16 @@ static void apply_screened(struct task *task, const char *entry) {
         lineage->primality = primality_named(row_label(entry, "primality").chars);
 }
 
+static struct key sequence_key(const struct number *number) {
+    struct number sequence = *number;
+    sequence.n = 0;
+    return number_key(&sequence);
+}
+
+const struct task *book_least_prime(const struct book *book, const struct number *number) {
+    return map_get(&book->least_primes, sequence_key(number));
+}
+
 static void apply_result(struct book *book, struct task *task, const char *entry) {
     struct key id = key_get(entry, "id");
     if (map_get(&book->records_by_id, id))
@@ -97,6 +108,23 @@ static void apply_result(struct book *book, struct task *task, const char *entry
         task->last_record = record.row;
     else if (task->sweep)
         task->sweep->announced++;
+    else
+        task->earlier_record = record.row;
+    const struct task *least =
+        task->last_record && row_is(entry, "status", "prime") ? book_least_prime(book, &task->number) : task;
+    if (!least || least->number.n > task->number.n)
+        map_put(&book->least_primes, sequence_key(&task->number), task);
+}
+
+static bool apply_phase(struct task *task, const char *entry, struct error *error) {
+    const struct method *method = method_of_row(entry, error);
+    if (method && row_count(entry, "run") > task->parameters.run) {
+        task->method = method;
+        task->parameters.run = row_count(entry, "run");
+        if (!task->divides && row_has(entry, "divides"))
+            task->divides = row_string(entry, "divides");
+    }
+    return method != NULL;
 }
 
 bool book_apply(struct book *book, const char *entry, struct error *error) {
@@ -109,6 +137,8 @@ bool book_apply(struct book *book, const char *entry, struct error *error) {
         return task || apply_task(book, entry, error);
     if (!task)
         return fail(error, "an entry names a task that the ledger lacks");
+    if (!task->sweep && row_is(entry, "entry", "phase"))
+        return apply_phase(task, entry, error);
     if (row_is(entry, "entry", "result"))
         apply_result(book, task, entry);
     else if (task->sweep && row_is(entry, "entry", "stint"))
@@ -168,9 +198,13 @@ void book_credit(struct book *book, const struct task *task, struct credit credi
 }
 
 static bool whole_test_is_finished(const struct book *book, const struct task *task) {
-    const struct task *whole =
-        book_task(book, task_key(&task->number, &(struct request){.method = task->method}));
-    return whole && whole->last_record;
+    for (int thorough = 0; thorough <= 1; thorough++) {
+        const struct task *whole =
+            book_task(book, task_key(&task->number, &(struct request){task->method, .thorough = thorough}));
+        if (whole && whole->last_record)
+            return true;
+    }
+    return false;
 }
 
 bool book_wants(const struct book *book, const struct piece *saved, bool kept) {
@@ -179,5 +213,7 @@ bool book_wants(const struct book *book, const struct piece *saved, bool kept) {
         return false;
     if (task->sweep)
         return kept || (!task->last_record && !task_has_done(task, saved));
+    if (saved->parameters.run != task->parameters.run)
+        return false;
     return !task->last_record || (kept && !whole_test_is_finished(book, task));
 }

@@ -14,7 +14,7 @@ struct book {
     struct label job; // the directory's identity
     LIST(struct task *) tasks;
     LIST(struct record) records;
-    struct map tasks_by_key, records_by_id;
+    struct map tasks_by_key, records_by_id, least_primes;
     struct lineages lineages;
     struct text unwritten; // entries that have been applied but not yet handed to the store
 };
@@ -30,6 +30,9 @@ struct text book_begin(const char *kind, const struct task *task);
 void book_enter(struct book *book, struct text *entry);
 
 struct task *book_task(const struct book *book, struct key key);
+
+// The task of the prime k*2^n+c with the least n, for the number's k and c; or NULL.
+const struct task *book_least_prime(const struct book *book, const struct number *number);
 
 // The task that was asked for, entered if it is new. `random` seeds its choice of curves.
 struct task *book_ask(struct book *book, const char *text, const struct number *number,

@@ -6,12 +6,21 @@
 
 #include "base/clock.h"
 #include "base/note.h"
+#include "methods/small_factors.h"
+#include "methods/squarings.h"
 
 static const double STEP_SECONDS = 0.1;     // short enough for a prompt stop, long enough to hide a launch
-static const double MILESTONE_SECONDS = 10; // at least
+static const double MILESTONE_SECONDS = 20; // at least
 
-// The first squarings of a test are of short values, so the stride must not trust them.
-enum { FIRST_STEPS = 40, STRIDE_GROWTH = 8, LEAST_MILESTONE = 10000, MOST_FAULTS_IN_A_ROW = 5 };
+// The first squarings of a test are of short values, so the stride must not trust them. A milestone costs a
+// check, which on a card is small only beside many steps.
+enum {
+    FIRST_STEPS = 40,
+    STRIDE_GROWTH = 8,
+    LEAST_MILESTONE = 10000,
+    LEAST_GPU_MILESTONE = 1000000,
+    MOST_FAULTS_IN_A_ROW = 5
+};
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `piece` is a name being declared
 #define FOR_PIECES(piece, driver)                                                                            \
@@ -52,8 +61,18 @@ bool driver_is_between_runs(const struct driver *driver) {
     return !driver->run;
 }
 
+static bool finds_small_factor(struct piece *piece, struct text *outcome) {
+    mp_limb_t factor = piece->seek_factors && !piece->position ? small_factor_of(&piece->number) : 0;
+    piece->seek_factors = false;
+    if (factor)
+        squarings_put_factor(outcome, integer_view((mpz_t){0}, &factor, sizeof factor));
+    return factor;
+}
+
 static enum driver_event start_or_finish(struct driver *driver, struct error *error) {
     struct piece *first = driver->pieces;
+    if (finds_small_factor(first, driver->outcomes))
+        return DRIVER_FINISHED;
     const struct method *method = first->method;
     uint64_t length = first->length || !method->length ? first->length : method->length(first);
     FOR_PIECES(piece, driver)
@@ -95,6 +114,7 @@ static bool go_back(struct driver *driver, struct error *error) {
     close_run(driver);
     if (!error->fault)
         return false;
+    driver->unwritten &= driver->position > 0; // a method may have gone back to its very start
     FOR_PIECES(piece, driver)
         piece->tally.errors[error->fault]++;
     if (++driver->faults_in_a_row == MOST_FAULTS_IN_A_ROW)
@@ -109,7 +129,7 @@ static bool go_back(struct driver *driver, struct error *error) {
 static uint64_t next_milestone(const struct driver *driver) {
     if (!driver->pieces->method->state_is_residue)
         return UINT64_MAX;
-    uint64_t interval = LEAST_MILESTONE;
+    uint64_t interval = driver->pieces->transform_length ? LEAST_GPU_MILESTONE : LEAST_MILESTONE;
     while ((double)interval < MILESTONE_SECONDS * driver->rate)
         interval *= 10;
     return (driver->position / interval + 1) * interval;

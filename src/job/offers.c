@@ -36,7 +36,8 @@ static bool suits(const struct piece *saved, const struct task *task) {
     if (saved->method != task->method)
         return false;
     if (!task->sweep)
-        return !task->parameters.iterations || saved->position <= task->parameters.iterations;
+        return bounds.run == task->parameters.run &&
+               (!task->parameters.iterations || saved->position <= task->parameters.iterations);
     bounds.b2 = bounds.b2 ? bounds.b2 : task->parameters.b2;
     return parameters_equal(&bounds, &task->parameters) &&
            lineage_can_use(task_lineage(task), &saved->number);

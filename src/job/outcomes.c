@@ -6,8 +6,8 @@
 #include "base/version.h"
 #include "methods/ecm/ecm.h"
 
-static void enter_record(struct book *book, const struct task *task, const char *method, bool final,
-                         const char *fields, const struct tally *tally, const char *time) {
+void outcome_enter_record(struct book *book, const struct task *task, const char *method, bool final,
+                          const char *fields, const struct tally *tally, const char *time) {
     struct text body = {0}, seed = {0};
     row_put(&body, "final", "%s", final ? "true" : "false");
     row_put(&body, "number", "%s", task->text);
@@ -53,12 +53,7 @@ static const char *enter_finds(struct book *book, const struct task *task, const
     return row;
 }
 
-void outcome_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome,
-                   const char *time) {
-    if (!task->sweep) {
-        enter_record(book, task, task->method->name, true, outcome, &piece->tally, time);
-        return;
-    }
+void outcome_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome) {
     outcome = enter_finds(book, task, piece, outcome);
     struct text entry = book_begin(piece->method == &METHOD_SCREEN ? "screened" : "curves", task);
     if (piece->method == &METHOD_SCREEN) {
@@ -113,8 +108,8 @@ static void announce(struct book *book, const struct task *task, const struct fi
         put_bounds(&fields, &find->bounds);
     }
     const struct method *method = find->sigma ? &METHOD_ECM : &METHOD_TRIAL;
-    enter_record(book, task, method->name, false, fields.chars,
-                 find->sigma ? &task->sweep->tally : &(struct tally){0}, time);
+    outcome_enter_record(book, task, method->name, false, fields.chars,
+                         find->sigma ? &task->sweep->tally : &(struct tally){0}, time);
     text_clear(&fields);
 }
 
@@ -150,6 +145,6 @@ void outcome_conclude(struct book *book, const struct task *task, const char *ti
     outcome_put_standing(&fields, task);
     if (sole_curve(task->sweep))
         put_curve(&fields, sole_curve(task->sweep));
-    enter_record(book, task, task->method->name, true, fields.chars, &task->sweep->tally, time);
+    outcome_enter_record(book, task, task->method->name, true, fields.chars, &task->sweep->tally, time);
     text_clear(&fields);
 }

@@ -4,9 +4,11 @@
 
 #include "job/book.h"
 
-// For a piece that has reached its end.
-void outcome_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome,
-                   const char *time);
+void outcome_enter_record(struct book *book, const struct task *task, const char *method, bool final,
+                          const char *fields, const struct tally *tally, const char *time);
+
+// For a piece of an ECM task that has reached its end.
+void outcome_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome);
 
 // The records of an ECM task whose cofactor has been screened: one for each new find, and its last.
 void outcome_announce_finds(struct book *book, const struct task *task, const char *time);

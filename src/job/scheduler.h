@@ -55,6 +55,7 @@ struct scheduler {
     size_t finished;
     struct line unscreened, ready; // ECM tasks that may need screening, or curves
     size_t screenings_out;
+    LIST(struct task *) sequels; // tests whose next phase is due
 };
 
 // The caller sets the first group of fields, and leaves the rest zero.

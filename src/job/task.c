@@ -13,6 +13,8 @@ static void put_request(struct text *row, const struct number *number, const str
         row_put(row, "digits", "%g", request->digits);
     row_put_count(row, "choose_b2", request->choose_b2);
     row_put_count(row, "one", request->one);
+    row_put_count(row, "thorough", request->thorough);
+    row_put_count(row, "stop_on_prime", request->stop_on_prime);
     if (request->seeds)
         key_put(row, "seeds", seeds_key(request->seeds));
 }
@@ -53,7 +55,9 @@ struct task *task_new_from(const char *row, struct lineages *lineages, struct er
     *task = (struct task){.key = key_get(row, "task"),
                           .text = row_string(row, "number"),
                           .method = method,
-                          .parameters = parameters_get(row)};
+                          .parameters = parameters_get(row),
+                          .thorough = row_has(row, "thorough"),
+                          .stop_on_prime = row_has(row, "stop_on_prime")};
     number_init(&task->number);
     number_get(&task->number, row);
     if (method == &METHOD_ECM) {
@@ -83,6 +87,7 @@ void task_free(struct task *task) {
     if (task->sweep)
         sweep_free(task->sweep);
     number_clear(&task->number);
+    free(task->divides);
     free(task->text);
     free(task);
 }
@@ -92,7 +97,9 @@ void task_init_piece(struct piece *piece, const struct task *task) {
                             .method = task->method,
                             .parameters = task->parameters,
                             .items = {0, 1},
-                            .keep = task->parameters.iterations};
+                            .keep = task->parameters.iterations,
+                            .seek_factors =
+                                task->thorough && !task->parameters.run && task->method != &METHOD_TRIAL};
     number_init_copy(&piece->number, &task->number);
     if (task->sweep)
         number_set(&piece->number, task_lineage(task)->cofactor);

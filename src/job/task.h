@@ -9,6 +9,7 @@
 struct request {
     const struct method *method;
     struct parameters parameters;
+    bool thorough; // for a test: small factors first, and a prime is proved and confirmed
 
     // For ECM. Without a B1, the bounds rise until the t-level is reached, or for ever.
     uint64_t curves, sigma;
@@ -16,6 +17,7 @@ struct request {
     bool choose_b2;
     bool one;            // stop at the first factor
     struct seeds *seeds; // the curves to resume, if any; they are not in the ledger
+    bool stop_on_prime;  // a prime of this k ends the search at larger n
 };
 
 // Curves at one pair of bounds, with all defaults resolved. A task with a B1 and no t-level has a single
@@ -57,6 +59,12 @@ struct task {
     struct parameters parameters; // for ECM those of the present stint
     struct sweep *sweep;
     const char *last_record; // NULL until the task is finished
+
+    // For a test, whose method and run are those of its present phase.
+    bool thorough, stop_on_prime;
+    const char *earlier_record; // that of the phase before
+    char *divides;              // the Fermat number that it has been found to divide
+    int last_rank;              // in this command, counted from 1
 
     bool named, started; // by the command now running
     size_t pieces_out;

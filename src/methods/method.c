@@ -6,7 +6,8 @@
 
 // Tests stand in order of preference.
 static const struct method *const METHODS[] = {
-    &METHOD_LL, &METHOD_PROTH, &METHOD_TRIAL, &METHOD_ECM, &METHOD_SCREEN,
+    &METHOD_TRIAL, &METHOD_PEPIN,  &METHOD_PROTH,          &METHOD_PRP, &METHOD_BPSW,   &METHOD_LL,
+    &METHOD_LLR,   &METHOD_LUCAS5, &METHOD_FERMAT_DIVISOR, &METHOD_ECM, &METHOD_SCREEN,
 };
 
 const struct method *method_named(const char *name) {
@@ -26,9 +27,14 @@ const struct method *method_of_row(const char *row, struct error *error) {
 
 const struct method *method_for(const struct number *number) {
     for (size_t i = 0; i < COUNT_OF(METHODS); i++)
-        if (METHODS[i]->decides && METHODS[i]->decides(number))
+        if (METHODS[i]->decides && METHODS[i]->decides(number) &&
+            (!METHODS[i]->suits || METHODS[i]->suits(number)))
             return METHODS[i];
     return NULL;
+}
+
+const struct method *method_proving(const struct number *number) {
+    return METHOD_LL.decides(number) ? &METHOD_LL : METHOD_LLR.decides(number) ? &METHOD_LLR : NULL;
 }
 
 bool pieces_join(const struct piece *first, const struct piece *other, const struct profile *profile) {

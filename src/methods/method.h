@@ -18,6 +18,7 @@ struct method {
     // For a primality test: the numbers that it decides, and the same in words.
     bool (*decides)(const struct number *number);
     const char *subject;
+    bool (*suits)(const struct number *number); // optional: those of them for which it is the default
 
     struct estimate (*estimate)(const struct piece *piece, const struct profile *profile);
 
@@ -43,15 +44,17 @@ struct method {
     bool state_is_residue; // so that its low 64 bits can be compared with other programs' logs
 };
 
-extern const struct method METHOD_ECM, METHOD_SCREEN, METHOD_LL, METHOD_PROTH, METHOD_TRIAL;
+extern const struct method METHOD_ECM, METHOD_SCREEN, METHOD_TRIAL, METHOD_PRP, METHOD_PROTH, METHOD_PEPIN,
+    METHOD_LL, METHOD_LLR, METHOD_LUCAS5, METHOD_BPSW, METHOD_FERMAT_DIVISOR;
 
 const struct method *method_named(const char *name);
 
 // The method in a row's field "method".
 const struct method *method_of_row(const char *row, struct error *error);
 
-// The best test for a number, or NULL if none decides it.
+// The best test to begin with; and the one that proves a probable prime, or NULL.
 const struct method *method_for(const struct number *number);
+const struct method *method_proving(const struct number *number);
 
 // Whether the two can share a run on the device.
 bool pieces_join(const struct piece *first, const struct piece *other, const struct profile *profile);

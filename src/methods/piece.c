@@ -22,11 +22,13 @@ void parameters_put(struct text *row, const struct parameters *parameters) {
     row_put_count(row, "b1_done", parameters->b1_done);
     row_put_count(row, "param", parameters->param);
     row_put_count(row, "iterations", parameters->iterations);
+    row_put_count(row, "run", parameters->run);
 }
 
 struct parameters parameters_get(const char *row) {
-    return (struct parameters){row_count(row, "b1"), row_count(row, "b2"), row_count(row, "b1_done"),
-                               row_count(row, "param"), row_count(row, "iterations")};
+    return (struct parameters){row_count(row, "b1"),         row_count(row, "b2"),
+                               row_count(row, "b1_done"),    row_count(row, "param"),
+                               row_count(row, "iterations"), row_count(row, "run")};
 }
 
 bool parameters_equal(const struct parameters *a, const struct parameters *b) {
@@ -58,6 +60,7 @@ void piece_put(struct text *row, const struct piece *piece) {
     row_put_count(row, "first", piece->items.first);
     row_put_count(row, "count", piece->items.count);
     row_put_count(row, "keep", piece->keep);
+    row_put_count(row, "seek_factors", piece->seek_factors);
     row_put_count(row, "position", piece->position);
     row_put_count(row, "length", piece->length);
     tally_put(row, &piece->tally);
@@ -69,6 +72,7 @@ bool piece_init_from(struct piece *piece, const char *row, struct error *error) 
                             .parameters = parameters_get(row),
                             .items = {row_count(row, "first"), row_count(row, "count")},
                             .keep = row_has(row, "keep"),
+                            .seek_factors = row_has(row, "seek_factors"),
                             .position = row_count(row, "position"),
                             .length = row_count(row, "length")};
     if (!piece->method)

@@ -11,6 +11,7 @@ struct parameters {
     uint64_t b1_done;    // for resumed curves, the bound that their start points have had
     uint64_t param;      // the curves' parametrization
     uint64_t iterations; // at which a test stops short of its end, or 0
+    uint64_t run;        // counts the tests of one task, so that none resumes from another's state
 };
 
 // What some work has cost, and where it was last done.
@@ -28,13 +29,15 @@ struct piece {
     struct parameters parameters;
     struct range items; // sigmas; a test is the one item 0
     bool keep;          // the final state is wanted
+    bool seek_factors;  // before the test begins
 
     uint64_t position, length; // steps verified, and in all; the length is 0 until the piece has started
     struct blob *state; // at that position, in equal shares for the items; at position 0 NULL, or seeds
     struct tally tally;
 
     // Known only to the rank at work.
-    uint64_t transform_length, too_short;
+    uint64_t transform_length, too_short, shift;
+    uint64_t failed_at; // one more than the position from which a Gerbicz check last failed
 };
 
 void piece_init_copy(struct piece *piece, const struct piece *other); // shares the state

@@ -2,7 +2,7 @@
 // when a^((N-1)/2) = -1. The base and the residue are chosen as LLR, PRST and proth20 choose them.
 #include "base/primes.h"
 #include "base/row.h"
-#include "methods/squarings.h"
+#include "methods/powering.h"
 
 // One number in 2^24 has no base among the odd primes below this. A square never has one.
 enum { BASES_BEFORE_SQUARE_TEST = 100 };
@@ -36,30 +36,9 @@ static uint64_t length(const struct piece *piece) {
     return base_of(&piece->number) ? squarings_length(piece, piece->number.n - 1) : 0;
 }
 
-// base^k
-static void first_value(mpz_t x, const struct number *number) {
-    uint32_t base = base_of(number);
-    mpz_set_ui(x, 1);
-    for (size_t bit = mpz_sizeinbase(number->k, 2); bit--;) {
-        mpz_mul(x, x, x);
-        if (mpz_tstbit(number->k, bit))
-            mpz_mul_ui(x, x, base);
-        number_reduce(x, number);
-    }
-}
-
 static void *start(struct piece *piece, size_t count, struct device *device, struct error *error) {
     (void)count;
-    return squarings_start(sizeof(struct squarings), piece, device, 0, first_value, error);
-}
-
-static bool plausible(const struct squarings *run, const mpz_t x) {
-    (void)run;
-    return mpz_sgn(x) != 0;
-}
-
-static bool save(void *run, struct blob **state, struct error *error) {
-    return (*state = squarings_save(run, plausible, error));
+    return powering_start(piece, &piece->number, base_of(&piece->number), piece->number.k, device, error);
 }
 
 static void finish(const struct piece *piece, struct text *outcome) {
@@ -70,13 +49,12 @@ static void finish(const struct piece *piece, struct text *outcome) {
         integer_read(x, piece->state->bytes, piece->state->size);
         mpz_add_ui(x, x, 1);
         number_reduce(x, &piece->number);
-        squarings_put_result(outcome, piece, mpz_sgn(x) == 0, mpz_get_ui(x));
+        squarings_put_result(outcome, piece, mpz_sgn(x) ? "composite" : "prime", mpz_get_ui(x));
         row_put_count(outcome, "base", base);
+        row_end(outcome);
     } else {
-        row_put(outcome, "status", "factor");
-        row_put_integer(outcome, "factors", x, 10);
+        squarings_put_factor(outcome, x);
     }
-    row_end(outcome);
     mpz_clear(x);
 }
 
@@ -84,12 +62,12 @@ const struct method METHOD_PROTH = {
     .name = "proth",
     .decides = number_is_proth,
     .subject = "k*2^n+1 with k < 2^n",
-    .estimate = squarings_estimate,
+    .estimate = powering_estimate,
     .length = length,
     .start = start,
-    .step = squarings_step,
-    .save = save,
-    .close = squarings_close,
+    .step = powering_step,
+    .save = powering_save,
+    .close = powering_close,
     .finish = finish,
     .state_is_residue = true,
 };

@@ -1,35 +1,38 @@
-// What the primality tests share: a chain x -> x^2 + addend on the ring engine. Its state is x.
+// What the primality tests share: a chain x -> x^2 + addend on the ring engine. Their states begin with x.
 #pragma once
 
 #include "methods/method.h"
 
-// A method's run is, or begins with, this.
+// A method's run begins with this.
 struct squarings {
     struct piece *piece;
+    struct number modulus; // the piece's number, or a multiple of it
     struct ring *ring;
-    int addend;
 };
 
-struct estimate squarings_estimate(const struct piece *piece, const struct profile *profile);
+// For a ring of so many slots.
+struct estimate squarings_estimate(const struct piece *piece, const struct number *modulus, unsigned slots,
+                                   const struct profile *profile);
 
 // The length of a piece whose whole test has `whole` steps.
 uint64_t squarings_length(const struct piece *piece, uint64_t whole);
 
-// Returns a run of `size` bytes. `first_value` is called if the piece has no state yet.
-void *squarings_start(size_t size, struct piece *piece, struct device *device, int addend,
-                      void (*first_value)(mpz_t x, const struct number *number), struct error *error);
+// Close the run even after a failure.
+bool squarings_open(struct squarings *run, struct piece *piece, const struct number *modulus, unsigned slots,
+                    struct device *device, struct error *error);
+void squarings_close(struct squarings *run);
 
-// Fails with FAULT_ROUNDOFF if the transform proves too short; the next start takes a longer one.
-bool squarings_step(void *run, struct range *steps, struct error *error);
+// Both fail with FAULT_ROUNDOFF if the transform proves too short; the next start takes a longer one.
+bool squarings_square(struct squarings *run, uint64_t times, int addend, struct error *error);
+bool squarings_multiply(struct squarings *run, unsigned slot, unsigned by, struct error *error);
 
-// The present value, if `plausible` accepts it.
-struct blob *squarings_save(struct squarings *run,
-                            bool (*plausible)(const struct squarings *run, const mpz_t x),
-                            struct error *error);
-void squarings_close(void *run);
-
+// The x of a state, read in place.
+mpz_srcptr state_value(mpz_t view, const struct blob *state, const struct number *modulus);
 uint64_t state_res64(const struct blob *state);
 
 // Puts the fields of a result: "interim" with the state's own residue if the piece stopped short of the end,
-// else "prime", or "composite" with `res64`.
-void squarings_put_result(struct text *row, const struct piece *piece, bool prime, uint64_t res64);
+// else `verdict` with `res64`.
+void squarings_put_result(struct text *row, const struct piece *piece, const char *verdict, uint64_t res64);
+
+// The whole outcome of a test that ran into a factor before it began.
+void squarings_put_factor(struct text *outcome, const mpz_t factor);

@@ -14,7 +14,7 @@ load ../helpers
 }
 
 @test "records have the documented keys and types" {
-    primefleet test '5*2^1015+1'
+    primefleet test '5*2^1015+1' --method proth
     primefleet ecm '(3^467-1)/2' --b1 11k --sigma 386 --curves 1
     local types='[to_entries[] | "\(.key):\(.value | type | .[0:3])"] | sort | join(" ")'
     same "$(jq -r "$types" primefleet.job/results.jsonl | sed -n '1p;3p')" \
@@ -28,11 +28,11 @@ method:str number:str param:num seconds:num sigma:str stage:num status:str t_lev
 }
 
 @test "with no GPU, auto says why it is on the CPU and gpu fails" {
-    run -0 primefleet test M7
+    run -0 primefleet test M7 --method ll
     contains "$output" "running on the CPU: "
-    run -0 primefleet test M13 --device cpu
+    run -0 primefleet test M13 --method ll --device cpu
     same "${output% (*}" "M13 is prime"
-    run -1 primefleet test M17 --device gpu
+    run -1 primefleet test M17 --method ll --device gpu
     contains "$output" "--device cpu"
     same "$(primefleet devices --json | jq -r .kind)" cpu
     same "$("$TWIN" devices --json | jq -r '.index // .kind' | xargs)" "0 1 cpu"
@@ -47,7 +47,7 @@ method:str number:str param:num seconds:num sigma:str stage:num status:str t_lev
 }
 
 @test "with the standard descriptors closed, nothing is printed into the job's files" {
-    bash -c 'exec "$0" test M127 <&- >&- 2>&-' "$PRIMEFLEET"
+    bash -c 'exec "$0" test M127 --method ll <&- >&- 2>&-' "$PRIMEFLEET"
     same "$(final .number) $(wc -l <primefleet.job/lock)" "M127 1"
 }
 
@@ -73,19 +73,19 @@ start_unread() {
 }
 
 @test "output that cannot be written is status 1" {
-    run -1 bash -c 'exec "$0" test M127 >/dev/full' "$PRIMEFLEET"
+    run -1 bash -c 'exec "$0" test M127 --method ll >/dev/full' "$PRIMEFLEET"
     same "$(grep -c "cannot write to standard output" <<<"$output")" 1
 }
 
 @test "a terminal gets a live bar" {
     command -v script >/dev/null || skip "there is no script command"
-    script -qc "'$PRIMEFLEET' test M756839 --time-limit 2" terminal.txt </dev/null || true
+    script -qc "'$PRIMEFLEET' test M756839 --method ll --time-limit 2" terminal.txt </dev/null || true
     grep -aE '\[ +\] [0-9.]+% of M756839: iteration [0-9]+ of 756837' terminal.txt
 }
 
 @test "a log gets timestamped progress, and residues at round iterations" {
     only_long
-    primefleet test M756839 --iters 20001 2>log.txt
+    primefleet test M756839 --method ll --iters 20001 2>log.txt
     grep -E '^primefleet: [0-9-]+T[0-9:]+Z [0-9.]+% of M756839: iteration .* ETA ' log.txt
     contains "$(cat log.txt)" "res64 5D2CBE7CB24A109A at iteration 10000"
 }
@@ -112,6 +112,6 @@ start_unread() {
 
 @test "make install puts a working program and the Slurm scripts under the prefix" {
     make -s -C "$ROOT" -o build install BUILD="$BUILD" DESTDIR="$PWD/root" PREFIX=/opt/pf
-    contains "$(root/opt/pf/bin/primefleet test M127 --device cpu)" "M127 is prime"
+    contains "$(root/opt/pf/bin/primefleet test M127 --method ll --device cpu)" "M127 is prime"
     diff -r "$ROOT/slurm" root/opt/pf/share/primefleet/slurm
 }

@@ -12,17 +12,17 @@ numbers_in() {
     local list
     for list in 'M7\nM11\n' 'M7\r\nM11\r\n' 'M7\rM11' '\xef\xbb\xbfM7\n\n\n\tM11  \n' '# title\nM7 // note\nM11' \
         'M7;M11;\n' 'M7\nM1\\\n1\n' 'M7\nM11\n2^7-1\n' '# ends in \\\nM7\nM11'; do
-        same "$(numbers_in "$list")" "M7 prime M11 composite"
+        same "$(numbers_in "$list")" "M7 prime M11 factor"
     done
     same "$(numbers_in '101 // note\n103')" "101 prime 103 prime"
 }
 
 @test "all bad lines are listed and nothing starts, unless --skip-bad is given" {
-    printf 'M7\n1 000\nM11\n2^3^2+1\n3*2^100-1\n' >list.txt
+    printf 'M7\n1 000\nM11\n2^3^2+1\n3*2^100-\n' >list.txt
     run -2 primefleet test -i list.txt
     contains "$output" "list.txt:2: '1 000': there is a blank between digits"
     contains "$output" "list.txt:4: '2^3^2+1': a^b^c is ambiguous"
-    contains "$output" "list.txt:5: '3*2^100-1': there is no test for this form"
+    contains "$output" "list.txt:5: '3*2^100-': it ends where"
     [[ ! -e primefleet.job ]]
     run -0 primefleet test -i list.txt --skip-bad
     contains "$output" "skipping 3 bad lines"

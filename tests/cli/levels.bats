@@ -70,11 +70,11 @@ level_after() {
     [[ ! -e primefleet.job ]]
 
     primefleet ecm "$HARD" --digits 15
-    primefleet test M9697 --iters 1000
+    primefleet test M9697 --method ll --iters 1000
     cp -r primefleet.job before.job
     same "$(primefleet ecm "$HARD" --digits 25 --done t20 --dry-run --json | jq -r .kind | xargs)" "work total"
     contains "$(primefleet ecm "$HARD" --digits 15 --dry-run)" "0 tasks to do"
-    contains "$(primefleet test M9697 M127 --dry-run)" "8695 iterations"
+    contains "$(primefleet test M9697 M127 --method ll --dry-run)" "8695 iterations"
     contains "$(primefleet ecm "$HARD" --dry-run)" "to t35.0"
     diff -r before.job primefleet.job
     run -2 primefleet test M12x --dry-run
@@ -82,9 +82,9 @@ level_after() {
 
 @test "what remains is handed on: composite cofactors once, and untested candidates" {
     primefleet ecm "1000003*$HARD" "7*$HARD" '1000003*M127' M127 --b1 1000 --sigma 7 --curves 5
-    primefleet test M521
-    primefleet test M9697 M607 --iters 100
-    primefleet test M607
+    primefleet test M521 --method ll
+    primefleet test M9697 M607 --method ll --iters 100
+    primefleet test M607 --method ll
     primefleet results --format remaining >left.txt
     same "$(xargs <left.txt)" "$(gp -q <<<'print((2^107-1)*(2^127-1))') M9697"
     same "$(primefleet results --format remaining --json | jq -c '.t_level > 5' | xargs)" "true false"

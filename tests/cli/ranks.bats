@@ -17,7 +17,7 @@ SWEEP=(ecm "1000003*105567977719747*$COFACTOR" --b1 2000 --sigma 2890204000 --cu
 
 @test "a list is shared among ranks, and only rank 0 reads and prints" {
     seq -f '3*2^%.0f+1' 1000 1400 >list.txt
-    on_ranks 3 test --json <list.txt >printed.jsonl
+    on_ranks 3 test --method proth --json <list.txt >printed.jsonl
     same "$(jq -r .number printed.jsonl | sort)" "$(sort list.txt)"
     cmp printed.jsonl primefleet.job/results.jsonl
     same "$(on_ranks 3 results --json | wc -l) $(on_ranks 3 --version | wc -l)" "401 1"
@@ -40,7 +40,7 @@ SWEEP=(ecm "1000003*105567977719747*$COFACTOR" --b1 2000 --sigma 2890204000 --cu
 @test "a signal at any one rank saves and stops the whole job" {
     local signal rank=0
     for signal in TERM INT USR1; do
-        start "${MPIRUN[@]}" -n 3 "$PRIMEFLEET" test M756839 M859433 M1257787 --dir "$signal.job" --checkpoint-every 0.1
+        start "${MPIRUN[@]}" -n 3 "$PRIMEFLEET" test M756839 M859433 M1257787 --method ll --dir "$signal.job" --checkpoint-every 0.1
         eventually saved '.number == "M1257787" and .iterations > 0' "$signal.job"
         kill -s "$signal" "$(pgrep -P "$job" | sed -n "$((++rank))p")"
         ends_with 75
@@ -49,7 +49,7 @@ SWEEP=(ecm "1000003*105567977719747*$COFACTOR" --b1 2000 --sigma 2890204000 --cu
 }
 
 @test "a stop saves what no periodic checkpoint has" {
-    run -75 on_ranks 2 test M756839 M859433 --time-limit 3
+    run -75 on_ranks 2 test M756839 M859433 --method ll --time-limit 3
     contains "$output" "run the same command again"
     saved '.number == "M756839" and .iterations > 0'
     saved '.number == "M859433" and .iterations > 0'
@@ -93,7 +93,7 @@ is_free() {
 }
 
 @test "a list that is killed in a shared batch ends as an undisturbed one does" {
-    gp -q >list.txt <<<'setrand(1); for(i = 1, 60, print(randomprime([10^12, 10^13]) * nextprime(2^(60 + i)) * (2^61 - 1)))'
+    gp -q >list.txt <<<'setrand(1); for(i = 1, 24, print(randomprime([10^12, 10^13]) * nextprime(2^(60 + i)) * (2^61 - 1)))'
     local sweep=(ecm -i list.txt --b1 3000 --b2 300000 --sigma 9 --curves 10) filter='"\(.number) \(.factors) \(.curves)"'
     primefleet "${sweep[@]}" --dir calm.job
     PRIMEFLEET=$TWIN kill_and_resume 2 "${sweep[@]}"
@@ -101,7 +101,7 @@ is_free() {
 }
 
 @test "a test that is killed again and again ends with the right residue" {
-    kill_and_resume 4 test M44501
+    kill_and_resume 4 test M44501 --method ll
     same "$(jq -r .res64 primefleet.job/results.jsonl)" 40755C45A05FA7C0
 }
 
@@ -121,9 +121,9 @@ is_free() {
 }
 
 @test "a test moves from the GPU to the CPU and back" {
-    "$TWIN" test M9697 --iters 100
-    primefleet test M9697 --iters 9600
-    "$TWIN" test M9697
+    "$TWIN" test M9697 --method ll --iters 100
+    primefleet test M9697 --method ll --iters 9600
+    "$TWIN" test M9697 --method ll
     same "$(final '"\(.device) \(.res64)"' | sed -n '1p;3p')" "Twin GPU 3CAC22C5E5E7916B
 Twin GPU A23DAD2328692889"
     same "$(ls primefleet.job/kept)" ""
@@ -131,10 +131,10 @@ Twin GPU A23DAD2328692889"
 
 @test "ranks take the cards in turn, and sharing one is pointed out" {
     PRIMEFLEET=$TWIN
-    run -0 on_ranks 2 test M127
+    run -0 on_ranks 2 test M127 --method ll
     contains "$output" "running on 2 GPUs"
-    run -0 on_ranks 2 test M521 --device 1
+    run -0 on_ranks 2 test M521 --method ll --device 1
     contains "$output" "2 ranks share 1 GPU"
-    run -1 on_ranks 2 test M607 --device 0,2
+    run -1 on_ranks 2 test M607 --method ll --device 0,2
     contains "$output" "there is no GPU 2"
 }

@@ -3,18 +3,13 @@
 load ../helpers
 load ../vectors
 
-@test "Lucas-Lehmer residues on the CPU" {
-    check_lucas_lehmer 'bits ^ 1.4 * steps < 2.5e11'
-}
-
-@test "Proth residues on the CPU" {
-    check_proth 'bits ^ 1.4 * steps < 2.5e11'
+@test "residues of all the tests on the CPU" {
+    check_residues 'bits ^ 1.4 * steps < 4e10'
 }
 
 @test "the tests that take a CPU minutes" {
     only_long
-    check_lucas_lehmer 'bits ^ 1.4 * steps < 1e13'
-    check_proth 'bits ^ 1.4 * steps < 1e13'
+    check_residues 'bits ^ 1.4 * steps < 1e13'
     check_ecm_factors 'steps >= 1e6'
 }
 
@@ -28,8 +23,7 @@ load ../vectors
 
 @test "known answers on the twin GPU" {
     export PRIMEFLEET=$TWIN
-    check_lucas_lehmer 'bits > 4096 && bits * steps < 2.5e7'
-    check_proth 'bits > 4096 && bits * steps < 2.6e7'
+    check_residues 'bits > 4096 && bits * steps < 2.6e7 && steps > 1'
     same "$(final .device | sort -u)" "Twin GPU"
     check_ecm_residues 'bits * bits * steps < 2e9'
     check_ecm_factors 'bits * bits * steps < 2e9'
@@ -37,22 +31,43 @@ load ../vectors
 }
 
 @test "a Fermat number's Proth residue is its Pepin residue plus one" {
-    primefleet test F0 F1 F4 F5 F14
-    same "$(final '"\(.status) \(.res64)"' | tail -n 3 | xargs)" \
-        "prime 0000000000000000 composite 00000000009D8950 composite CC52BC3C94F9774B"
+    primefleet test F14 --method proth
+    primefleet test F14 --method pepin
+    same "$(final .res64 | xargs)" "CC52BC3C94F9774B CC52BC3C94F9774A"
+    same "$(final '.selfridge_hurwitz // empty | join(" ")')" "15173315214 1986493987 54038984522"
 }
 
-@test "every small number with a test gets PARI's verdict" {
+# verdicts_agree OPTION...: on the lines "NUMBER 0|1" of expected.txt; and every factor divides.
+verdicts_agree() {
+    rm -rf primefleet.job
+    cut -d ' ' -f 1 expected.txt | primefleet test "$@" >/dev/null
+    diff <(sort expected.txt) <(final '"\(.number) \(if .status | test("prime") then 1 else 0 end)"' | sort)
+    final 'select(.factors) | "\(.number | sub("^M(?<p>.*)"; "2^\(.p)-1")), \(.factors[0])"' |
+        sed 's/.*/[n, f] = [&]; print(n % f == 0 \&\& 1 < f \&\& f < n)/' | gp -q >divides.txt
+    same "$(echo 1 | sort -u - divides.txt)" 1
+}
+
+@test "every small number gets PARI's verdict" {
     gp -q >expected.txt <<<'
         for(n = 2, 400, print(n, " ", isprime(n)));
         for(n = 9, 130, print("M", n, " ", isprime(2^n - 1)));
-        for(n = 9, 110, forstep(k = 3, 29, 2, print(k, "*2^", n, "+1 ", isprime(k * 2^n + 1))));
+        for(n = 9, 110, forstep(k = 3, 29, 2, foreach([1, -1], c, printf("%d*2^%d%+d %d\n", k, n, c, isprime(k * 2^n + c)))));
+        for(n = 1, 300, print("10^30+", n, " ", isprime(10^30 + n)));
         foreach([61, 89], p, print("(2^", p, "-1)^2 0"))'
-    cut -d ' ' -f 1 expected.txt | primefleet test >/dev/null
-    diff <(sort expected.txt) <(final '"\(.number) \(if .status == "prime" then 1 else 0 end)"' | sort)
-    final 'select(.factors) | "\(.number | sub("^M(?<p>.*)"; "2^\(.p)-1")), \(.factors[0])"' |
-        sed 's/.*/[n, f] = [&]; print(n % f == 0 \&\& 1 < f \&\& f < n)/' | gp -q >divides.txt
-    same "$(sort -u divides.txt)" 1
+    verdicts_agree
+}
+
+@test "so it does from each test alone, down to the smallest n" {
+    gp -q >expected.txt <<<'for(n = 3, 70, forstep(k = 1, min(45, 2^n), 2, print(k, "*2^", n, "-1 ", isprime(k * 2^n - 1))))'
+    verdicts_agree --method llr
+    gp -q >expected.txt <<<'for(n = 2, 70, forstep(k = 1, min(45, 2^n), 2, print(k, "*2^", n, "+1 ", isprime(k * 2^n + 1))))'
+    verdicts_agree --method proth
+    gp -q >expected.txt <<<'forprime(p = 3, 700, print("M", p, " ", ispseudoprime(2^p - 1)))'
+    verdicts_agree --method ll
+    verdicts_agree --method prp
+    printf 'F%d %d\n' 1 1 2 1 3 1 4 1 5 0 6 0 >expected.txt
+    verdicts_agree --method lucas5
+    verdicts_agree --method pepin
 }
 
 # GMP-ECM prints an expression as it was given, so it is asked to divide instead: only equal values divide each other.

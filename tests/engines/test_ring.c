@@ -30,8 +30,8 @@ static double check_chain(struct ring *ring, const struct ring_request *request,
         mpz_init(expected[member]);
         number_value(n, &request->moduli[member]);
         make_value(expected[member], pattern, n);
-        assert_ok(ring->load(ring, member, expected[member], &test_error));
-        assert_ok(ring->store(ring, member, got, &test_error));
+        assert_ok(ring->load(ring, 0, member, expected[member], &test_error));
+        assert_ok(ring->store(ring, 0, member, got, &test_error));
         assert_integer_equal(got, expected[member]);
     }
     assert_ok(ring->square(ring, times, addend, &test_error));
@@ -46,7 +46,7 @@ static double check_chain(struct ring *ring, const struct ring_request *request,
         assert_ok(ring->roundoff(ring, member, &roundoff, &test_error));
         assert_true(roundoff < ROUNDOFF_LIMIT);
         worst = fmax(worst, roundoff);
-        assert_ok(ring->store(ring, member, got, &test_error));
+        assert_ok(ring->store(ring, 0, member, got, &test_error));
         assert_integer_equal(got, expected[member]);
         mpz_clear(expected[member]);
     }
@@ -54,8 +54,64 @@ static double check_chain(struct ring *ring, const struct ring_request *request,
     return worst;
 }
 
+// Slot 1 is multiplied by a copy of slot 0, and by itself.
+static void check_products(struct ring *ring, const struct ring_request *request) {
+    mpz_t n, a[MOST_MEMBERS], b[MOST_MEMBERS], got;
+    mpz_inits(n, got, NULL);
+    for (size_t member = 0; member < request->count; member++) {
+        mpz_inits(a[member], b[member], NULL);
+        number_value(n, &request->moduli[member]);
+        make_value(a[member], RANDOM, n);
+        make_value(b[member], RUNS_OF_ONES, n);
+        assert_ok(ring->load(ring, 0, member, a[member], &test_error) &&
+                  ring->load(ring, 1, member, b[member], &test_error));
+    }
+    assert_ok(ring->multiply(ring, 1, 0, &test_error) && ring->multiply(ring, 1, 1, &test_error) &&
+              ring->multiply(ring, 1, 0, &test_error) && ring->copy(ring, 0, 1, &test_error));
+    for (size_t member = 0; member < request->count; member++) {
+        number_value(n, &request->moduli[member]);
+        mpz_mul(b[member], b[member], a[member]);
+        mpz_mul(b[member], b[member], b[member]);
+        mpz_mul(b[member], b[member], a[member]);
+        mpz_mod(b[member], b[member], n);
+        assert_ok(ring->store(ring, 0, member, got, &test_error));
+        assert_integer_equal(got, b[member]);
+        mpz_clears(a[member], b[member], NULL);
+    }
+    mpz_clears(n, got, NULL);
+}
+
+// The first shifts put the addend in the first and in the last word.
+static void check_shifts(struct ring *ring, const struct number *modulus) {
+    enum { TIMES = 37 };
+    const uint64_t shifts[] = {(modulus->n + 1) / 2, modulus->n / 2, random_below(modulus->n)};
+    mpz_t n, x, got;
+    mpz_inits(n, x, got, NULL);
+    number_value(n, modulus);
+    for (size_t i = 0; i < COUNT_OF(shifts); i++) {
+        make_value(x, RANDOM, n);
+        mpz_mul_2exp(got, x, shifts[i]);
+        mpz_mod(got, got, n);
+        assert_ok(ring->load(ring, 0, 0, got, &test_error) &&
+                  ring->shift_addend(ring, 0, shifts[i], &test_error) &&
+                  ring->square(ring, TIMES, -2, &test_error) && ring->store(ring, 0, 0, got, &test_error));
+        for (int step = 0; step < TIMES; step++) {
+            mpz_mul(x, x, x);
+            mpz_sub_ui(x, x, 2);
+            mpz_mod(x, x, n);
+        }
+        mpz_mul_2exp(x, x, shift_after(shifts[i], TIMES, modulus->n));
+        mpz_mod(x, x, n);
+        assert_integer_equal(got, x);
+    }
+    mpz_clears(n, x, got, NULL);
+}
+
 static void check_and_close(struct ring *ring, const struct ring_request *request) {
     assert_ok(ring);
+    if (number_is_mersenne(request->moduli))
+        check_shifts(ring, request->moduli);
+    check_products(ring, request);
     for (enum pattern pattern = RANDOM; pattern < PATTERNS; pattern++) {
         check_chain(ring, request, pattern, 3, 0);
         check_chain(ring, request, pattern, pattern == RANDOM ? 37 : 3, -2); // 37 takes both graphs
@@ -76,7 +132,7 @@ TEST(gmp_engine_agrees) {
         "5", "7", "M89", "F7", "3*2^200-1", "(2^70+1)*2^90+1", "(3^90)*2^64-1"};
     for (size_t i = 0; i < COUNT_OF(moduli); i++) {
         struct number modulus = number_of(moduli[i]);
-        struct ring_request request = {&modulus, 1, 0};
+        struct ring_request request = {&modulus, 1, 0, 2};
         check_and_close(ring_gmp_open(&request), &request);
         number_clear(&modulus);
     }
@@ -87,7 +143,7 @@ TEST(transform_agrees_for_every_size_of_k) {
     for (size_t i = 0; i < COUNT_OF(ks); i++) {
         for (int c = -1; c <= 1; c += 2) {
             struct number modulus = form(ks[i], 4096 + random_below(ks[i] < 2000 ? 50000 : 12000), c);
-            struct ring_request request = {&modulus, 1, 0};
+            struct ring_request request = {&modulus, 1, 0, 2};
             uint64_t length = transform_least_length(&request);
             print_message("%" PRIu64 "*2^%" PRIu64 "%+d in %" PRIu64 " words\n", ks[i], modulus.n, c, length);
             assert_true(length > 0);
@@ -99,7 +155,7 @@ TEST(transform_agrees_for_every_size_of_k) {
 
 TEST(transform_agrees_when_all_weights_are_one) {
     struct number modulus = number_of("F14");
-    struct ring_request request = {&modulus, 1, 0};
+    struct ring_request request = {&modulus, 1, 0, 2};
     check_and_close(ring_cufft_open(test_gpu(), &request, 1024, &test_error), &request);
     number_clear(&modulus);
 }
@@ -107,7 +163,7 @@ TEST(transform_agrees_when_all_weights_are_one) {
 TEST(members_of_a_batch_have_their_own_moduli) {
     for (int c = -1; c <= 1; c += 2) {
         struct number moduli[MOST_MEMBERS] = {form(1, 21701, c), form(1027, 21468, c), form(15, 9001, c)};
-        struct ring_request request = {moduli, MOST_MEMBERS, 0};
+        struct ring_request request = {moduli, MOST_MEMBERS, 0, 2};
         check_and_close(test_gpu()->open_ring(test_gpu(), &request, &test_error), &request);
         check_and_close(ring_gmp_open(&request), &request);
         for (size_t member = 0; member < MOST_MEMBERS; member++)
@@ -120,7 +176,7 @@ static uint64_t largest_n(uint64_t k, int c, uint64_t length) {
     uint64_t low = 4096, high = 24 * length;
     while (high - low > 1) {
         struct number modulus = form(k, (low + high) / 2, c);
-        uint64_t least = transform_least_length(&(struct ring_request){&modulus, 1, 0});
+        uint64_t least = transform_least_length(&(struct ring_request){&modulus, 1, 0, 2});
         *(least <= length ? &low : &high) = modulus.n;
         number_clear(&modulus);
     }
@@ -134,7 +190,7 @@ TEST(every_length_holds_its_largest_number) {
         uint64_t k = random_below(2) ? 1 : 2 * random_below(16) + 1;
         int c = random_below(2) ? 1 : -1;
         struct number modulus = form(k, largest_n(k, c, length), c);
-        struct ring_request request = {&modulus, 1, 0};
+        struct ring_request request = {&modulus, 1, 0, 2};
         assert_int_equal(transform_least_length(&request), length);
         struct ring *ring = ring_cufft_open(test_gpu(), &request, length, &test_error);
         assert_ok(ring);
@@ -152,14 +208,14 @@ TEST(every_length_holds_its_largest_number) {
 
 TEST(too_short_a_transform_shows_in_the_roundoff) {
     struct number modulus = number_of("M9689");
-    struct ring_request request = {&modulus, 1, 0};
+    struct ring_request request = {&modulus, 1, 0, 2};
     mpz_t x;
     mpz_init(x);
     for (uint64_t length = 320; length <= 384; length += 64) { // far too short, and a little
         struct ring *ring = ring_cufft_open(test_gpu(), &request, length, &test_error);
         mpz_urandomb(x, test_random(), 9688);
         double roundoff = 0;
-        assert_ok(ring && ring->load(ring, 0, x, &test_error) && ring->square(ring, 3, 0, &test_error) &&
+        assert_ok(ring && ring->load(ring, 0, 0, x, &test_error) && ring->square(ring, 3, 0, &test_error) &&
                   ring->roundoff(ring, 0, &roundoff, &test_error));
         assert_false(roundoff < ROUNDOFF_LIMIT);
         ring->close(ring);
@@ -175,7 +231,7 @@ TEST(what_the_transform_does_not_cover_goes_to_gmp) {
     for (size_t i = 0; i < COUNT_OF(moduli); i++) {
         struct number modulus = number_of(moduli[i]);
         struct ring *ring =
-            test_gpu()->open_ring(test_gpu(), &(struct ring_request){&modulus, 1, 0}, &test_error);
+            test_gpu()->open_ring(test_gpu(), &(struct ring_request){&modulus, 1, 0, 2}, &test_error);
         assert_string_equal(ring->device_name, CPU_NAME);
         ring->close(ring);
         number_clear(&modulus);
@@ -186,7 +242,7 @@ TEST(a_ring_that_does_not_fit_says_what_it_needs) {
     struct device small = *test_gpu();
     small.profile.memory = 1 << 20;
     struct number modulus = number_of("M57885161");
-    assert_fails(small.open_ring(&small, &(struct ring_request){&modulus, 1, 0}, &test_error),
+    assert_fails(small.open_ring(&small, &(struct ring_request){&modulus, 1, 0, 2}, &test_error),
                  "MiB of GPU memory");
     number_clear(&modulus);
 }

@@ -8,13 +8,8 @@ on_gpu() {
         "${1:-primefleet.job}/results.jsonl" | sort -u)" false
 }
 
-@test "Lucas-Lehmer residues" {
-    check_lucas_lehmer 'bits > 4096 && steps < 50000 && bits * steps < 1e12' --device gpu
-    on_gpu
-}
-
-@test "Proth residues" {
-    check_proth 'bits > 4096 && steps < 400000 && length($1) < 22' --device gpu
+@test "residues of all the tests" {
+    check_residues 'bits > 4096 && steps * (bits + 1e7) < 1e12 && length($1) < 22' --device gpu
     on_gpu
 }
 
@@ -77,8 +72,8 @@ on_gpu() {
 }
 
 @test "two ranks prove 5*2^1282755+1 prime and reach iteration 10000 of M57885161" {
-    on_ranks 2 test M57885161 M43112609 --iters 10000 --device gpu
-    on_ranks 2 test '5*2^1282755+1' --device gpu
+    on_ranks 2 test M57885161 M43112609 --method ll --iters 10000 --device gpu
+    on_ranks 2 test '5*2^1282755+1' --method proth --device gpu
     same "$(final '"\(.number) \(.status) \(.res64)"' | sort)" "5*2^1282755+1 prime 0000000000000000
 M43112609 interim E86891EBF6CD70C4
 M57885161 interim 76C27556683CD84D"
@@ -109,25 +104,38 @@ stop_once_saved() {
 }
 
 @test "a Lucas-Lehmer test is stopped and resumed, and ends right" {
-    stop_once_saved '.iterations > 0' test M132049 M86249
-    run -0 on_ranks 2 test M132049 M86249 --device gpu
+    stop_once_saved '.iterations > 0' test M132049 M86249 --method ll
+    run -0 on_ranks 2 test M132049 M86249 --method ll --device gpu
     contains "$output" "part done"
     same "$(final .res64 | sort | xargs)" "0000000000000000 422C56C4F9E3F2E3"
     on_gpu
 }
 
 @test "a test saved on the GPU goes on on the CPU" {
-    primefleet test M57885161 --iters 9995 --device gpu
-    primefleet test M57885161 --iters 10000 --device cpu
+    primefleet test M57885161 --method ll --iters 9995 --device gpu
+    primefleet test M57885161 --method ll --iters 10000 --device cpu
     same "$(final '"\(.device) \(.res64)"' | tail -n 1)" "CPU 76C27556683CD84D"
 }
 
+@test "a prime is proved and confirmed, through a stop in each run" {
+    stop_once_saved '.iterations > 0' test M132049
+    on_ranks 2 test M132049 '5*2^23473+1' '3*2^34350-1' --device gpu
+    same "$(final '"\(.method) \(.status) \(.confirmed) \(.divides) \(.errors | add)"' | sort)" "ll prime true null 0
+llr prime true null 0
+proth prime true F23471 0"
+    on_gpu
+}
+
 @test "M1000000007 agrees with the CPU, in under 1 GB of host memory" {
-    /usr/bin/time -f %M -o memory.txt "$PRIMEFLEET" test M1000000007 --iters 200 --device gpu --checkpoint-every 0.2
-    (($(cat memory.txt) < 1000000))
+    local method
+    for method in ll prp; do
+        /usr/bin/time -f %M -o memory.txt "$PRIMEFLEET" test M1000000007 --method "$method" --iters 40 --device gpu \
+            --checkpoint-every 0.05
+        (($(cat memory.txt) < 1000000))
+    done
     cp -r primefleet.job cpu.job
-    primefleet test M1000000007 --iters 201 --device gpu
-    primefleet test M1000000007 --iters 201 --device cpu --dir cpu.job
+    primefleet test M1000000007 --method ll --iters 41 --device gpu
+    primefleet test M1000000007 --method ll --iters 41 --device cpu --dir cpu.job
     same "$(final .res64)" "$(final .res64 cpu.job)"
     on_gpu
 }

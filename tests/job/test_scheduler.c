@@ -292,6 +292,32 @@ TEST(curves_that_one_task_gives_up_go_to_another_on_the_number) {
     clear(&f);
 }
 
+static void report(struct fixture *f, const char *outcome) {
+    struct piece piece;
+    piece_init_copy(&piece, &newest(f)->piece);
+    scheduler_finish(&f->scheduler, newest(f), &piece, outcome, "now");
+    scheduler_hand_out(&f->scheduler, "now");
+    piece_clear(&piece);
+}
+
+TEST(a_prime_goes_to_another_card_until_two_runs_agree) {
+    struct fixture f = {.profiles = {CARD, CARD, {0}, CARD}};
+    f.profiles[3].card.uuid[0] = 'b'; // the first two ranks share a card
+    restart(&f);
+    struct task *task = ask(&f, "M127", (struct request){&METHOD_PRP, .thorough = true});
+    scheduler_hand_out(&f.scheduler, "now");
+    static const char *const outcomes[] = {"status=probable-prime", "status=composite\tres64=5",
+                                           "status=prime", "status=prime"};
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
+        assert_null(task->last_record);
+        assert_int_equal(f.last_rank, i % 2 ? 3 : 0);
+        assert_ptr_equal(newest(&f)->piece.method, i ? &METHOD_LL : &METHOD_PRP);
+        report(&f, outcomes[i]);
+    }
+    assert_true(row_is(task->last_record, "status", "prime") && row_has(task->last_record, "confirmed"));
+    clear(&f);
+}
+
 TEST(the_outlook_holds_at_billions_of_iterations) {
     struct fixture f = {0};
     restart(&f);
@@ -313,4 +339,5 @@ RUN_TESTS(CASE(mixed_devices_run_each_curve_once), CASE(more_curves_and_other_bo
           CASE(a_list_fills_every_batch_of_a_card_but_the_last),
           CASE(a_list_reaches_its_level_on_mixed_devices),
           CASE(curves_that_one_task_gives_up_go_to_another_on_the_number),
+          CASE(a_prime_goes_to_another_card_until_two_runs_agree),
           CASE(the_outlook_holds_at_billions_of_iterations))

@@ -10,11 +10,14 @@
 #include "methods/ecm/ecm.h"
 
 static struct injection {
-    enum { SHORT_TRANSFORM, ZEROS, NOT_A_NUMBER, ZERO_ON_STORE, WRONG_BIT, ZERO_POINT } kind;
+    enum { SHORT_TRANSFORM, ZEROS, NOT_A_NUMBER, ZERO_ON_STORE, FLIP, WRONG_BIT, ZERO_POINT } kind;
     uint64_t at;       // the step after which it strikes
     int strikes;       // that are left
     uint64_t position; // counted from the last start, which in these tests is from 0
 
+    double checkpoint_every;
+    uint64_t operations, shift;
+    struct number modulus; // the ring's own
     struct ring real_ring;
     struct curves real_curves;
     size_t curve_count;
@@ -28,20 +31,68 @@ static bool strikes_now(uint64_t steps) {
     return now;
 }
 
+static void flip_bit(mpz_t value) {
+    mpz_combit(value, random_below(number_bits(&injection.modulus) - 1));
+    number_reduce(value, &injection.modulus);
+}
+
+// Here `at` counts the ring's operations, of any kind.
+static bool flips_now(void) {
+    return injection.kind == FLIP && ++injection.operations == injection.at;
+}
+
+// A ring forgets its shift on a load, so it is told again.
+static bool overwrite(struct ring *ring, unsigned slot, const mpz_t value, struct error *error) {
+    uint64_t shift = shift_after(injection.shift, injection.position, injection.modulus.n);
+    return injection.real_ring.load(ring, slot, 0, value, error) &&
+           injection.real_ring.shift_addend(ring, 0, shift, error);
+}
+
+static bool flip_in(struct ring *ring, unsigned slot, struct error *error) {
+    mpz_t value;
+    mpz_init(value);
+    bool ok = injection.real_ring.store(ring, slot, 0, value, error);
+    flip_bit(value);
+    ok = ok && overwrite(ring, slot, value, error);
+    mpz_clear(value);
+    return ok;
+}
+
+static bool faulty_load(struct ring *ring, unsigned slot, size_t member, const mpz_t value,
+                        struct error *error) {
+    return injection.real_ring.load(ring, slot, member, value, error) &&
+           (!flips_now() || flip_in(ring, slot, error));
+}
+
+static bool faulty_copy(struct ring *ring, unsigned to, unsigned from, struct error *error) {
+    return injection.real_ring.copy(ring, to, from, error) && (!flips_now() || flip_in(ring, to, error));
+}
+
+static bool faulty_multiply(struct ring *ring, unsigned slot, unsigned by, struct error *error) {
+    return injection.real_ring.multiply(ring, slot, by, error) &&
+           (!flips_now() || flip_in(ring, random_below(2) ? slot : by, error));
+}
+
+static bool noted_shift(struct ring *ring, size_t member, uint64_t shift, struct error *error) {
+    return injection.real_ring.shift_addend(ring, member, injection.shift = shift, error);
+}
+
 static bool faulty_square(struct ring *ring, uint64_t times, int addend, struct error *error) {
     mpz_t zero;
     mpz_init(zero);
     bool ok = injection.real_ring.square(ring, times, addend, error) &&
-              (injection.kind != ZEROS || !strikes_now(times) || ring->load(ring, 0, zero, error));
+              (injection.kind != ZEROS || !strikes_now(times) || overwrite(ring, 0, zero, error));
     injection.position += injection.kind == ZEROS ? 0 : times;
     mpz_clear(zero);
-    return ok;
+    return ok && (!flips_now() || flip_in(ring, 0, error));
 }
 
-static bool faulty_store(struct ring *ring, size_t member, mpz_t value, struct error *error) {
-    bool ok = injection.real_ring.store(ring, member, value, error);
+static bool faulty_store(struct ring *ring, unsigned slot, size_t member, mpz_t value, struct error *error) {
+    bool ok = injection.real_ring.store(ring, slot, member, value, error);
     if (injection.kind == ZERO_ON_STORE && injection.position == injection.at && injection.strikes-- > 0)
         mpz_set_ui(value, 0);
+    if (flips_now())
+        flip_bit(value);
     return ok;
 }
 
@@ -59,6 +110,12 @@ static struct ring *open_faulty_ring(struct device *device, const struct ring_re
                             : test_gpu()->open_ring(device, request, error);
     injection.real_ring = *ring;
     injection.position = 0;
+    injection.shift = 0;
+    injection.modulus = *request->moduli;
+    ring->load = faulty_load;
+    ring->copy = faulty_copy;
+    ring->multiply = faulty_multiply;
+    ring->shift_addend = noted_shift;
     ring->square = faulty_square;
     ring->store = faulty_store;
     ring->roundoff = faulty_roundoff;
@@ -114,7 +171,7 @@ static bool run_with(struct injection fault, struct driver *driver, struct piece
     device.open_ring = open_faulty_ring;
     device.open_curves = open_faulty_curves;
     injection = fault;
-    driver_init(driver, &device, &piece, 1, INFINITY);
+    driver_init(driver, &device, &piece, 1, fault.checkpoint_every > 0 ? fault.checkpoint_every : INFINITY);
     enum driver_event event;
     do
         event = driver_step(driver, &test_error);
@@ -124,7 +181,7 @@ static bool run_with(struct injection fault, struct driver *driver, struct piece
 
 static struct piece test_of(const char *text, uint64_t iterations) {
     struct piece piece = {.number = number_of(text), .parameters.iterations = iterations, .items = {0, 1}};
-    piece.method = method_for(&piece.number);
+    piece.method = METHOD_LL.decides(&piece.number) ? &METHOD_LL : method_for(&piece.number);
     return piece;
 }
 
@@ -134,7 +191,8 @@ static void assert_repaired(struct injection fault, struct piece piece, enum fau
     assert_ok(run_with(fault, &driver, piece));
     assert_string_equal(row_label(driver.outcomes->chars, "status").chars, status);
     assert_string_equal(row_label(driver.outcomes->chars, "res64").chars, res64);
-    assert_int_equal(driver.pieces->tally.errors[caught], 1);
+    const uint64_t *errors = driver.pieces->tally.errors; // the Jacobi check may be the first to see zeros
+    assert_int_equal(errors[caught] + (caught == FAULT_DEGENERATE ? errors[FAULT_JACOBI] : 0), 1);
     driver_clear(&driver);
 }
 
@@ -172,6 +230,64 @@ TEST(a_device_that_keeps_failing_is_given_up) {
     driver_clear(&driver);
 }
 
+static struct piece test_by(const struct method *method, const char *text) {
+    return (struct piece){.method = method, .number = number_of(text), .items = {0, 1}};
+}
+
+// Returns whether the residue is right, and counts the errors that were caught.
+static bool survives_flip(const struct method *method, const char *text, uint64_t iterations,
+                          const char *res64, uint64_t *caught) {
+    struct driver driver;
+    struct piece piece = test_by(method, text), again = test_by(method, text);
+    piece.parameters.iterations = again.parameters.iterations = iterations;
+    // With a checkpoint after every step, or with none. The first run counts the operations.
+    struct injection fault = {FLIP, .checkpoint_every = iterations && random_below(2) ? 1e-9 : 0};
+    assert_ok(run_with(fault, &driver, piece));
+    assert_true(row_is(driver.outcomes->chars, "res64", res64));
+    driver_clear(&driver);
+    fault.at = 1 + random_below(injection.operations);
+    assert_ok(run_with(fault, &driver, again));
+    bool right = row_is(driver.outcomes->chars, "res64", res64);
+    *caught += driver.pieces->tally.errors[FAULT_GERBICZ] + driver.pieces->tally.errors[FAULT_JACOBI];
+    driver_clear(&driver);
+    return right;
+}
+
+// A few of the runs are long enough for the GPU's ring.
+TEST(a_thousand_flipped_bits_never_get_past_the_gerbicz_check) {
+    uint64_t caught = 0;
+    for (int trial = 0; trial < 1000; trial++) {
+        if (trial % 200 == 0)
+            assert_true(survives_flip(&METHOD_PRP, "M9697", 100, "6E9389E261D87497", &caught));
+        else if (trial % 4 == 0)
+            assert_true(survives_flip(&METHOD_PRP, "3*2^1000-1", 0, "0E4B9751F919CEF2", &caught));
+        else if (trial % 4 == 1)
+            assert_true(survives_flip(&METHOD_PROTH, "5*2^1015+1", 0, "2169C9EF9F36AF8A", &caught));
+        else if (trial % 4 == 2)
+            assert_true(survives_flip(&METHOD_PEPIN, "F10", 0, "E035DD28798E8098", &caught));
+        else
+            assert_true(survives_flip(&METHOD_PRP, "M523", 20, "3C41E0917AF7D648", &caught));
+    }
+    print_message("caught: %d\n", (int)caught);
+    assert_true(caught > 900); // the others struck a value that was no longer needed
+}
+
+TEST(the_jacobi_check_catches_about_half_and_mends_those) {
+    uint64_t caught = 0, right = 0;
+    for (int trial = 0; trial < 200; trial++)
+        right += survives_flip(&METHOD_LL, "M523", 0, "42154E4AB2F76FAF", &caught);
+    print_message("caught: %d, right: %d\n", (int)caught, (int)right);
+    assert_true(caught > 60 && right >= caught);
+}
+
+TEST(zeroed_data_is_no_prime_in_the_other_lucas_tests) {
+    for (uint64_t at = 996; at <= 998; at++)
+        assert_repaired((struct injection){ZEROS, at, .strikes = 1}, test_by(&METHOD_LLR, "3*2^1000-1"),
+                        FAULT_DEGENERATE, "composite", "75B1B346F44CE145");
+    assert_repaired((struct injection){ZEROS, 100, .strikes = 1}, test_by(&METHOD_LUCAS5, "F9"),
+                    FAULT_DEGENERATE, "composite", "21524E3BDCB55B71");
+}
+
 static struct piece batch(uint64_t param) {
     return (struct piece){.method = &METHOD_ECM,
                           .number = number_of("M127*M107"),
@@ -200,7 +316,10 @@ TEST(every_disturbed_ladder_is_caught_and_done_again) {
     disturb_ladders(PARAM_SUYAMA);
 }
 
-RUN_TESTS(CASE(too_short_a_transform_is_replaced_by_a_longer_one), CASE(not_a_number_is_caught),
+RUN_TESTS(CASE(a_thousand_flipped_bits_never_get_past_the_gerbicz_check),
+          CASE(the_jacobi_check_catches_about_half_and_mends_those),
+          CASE(zeroed_data_is_no_prime_in_the_other_lucas_tests),
+          CASE(too_short_a_transform_is_replaced_by_a_longer_one), CASE(not_a_number_is_caught),
           CASE(zeroed_data_is_never_a_prime), CASE(zeroed_data_does_not_hide_a_prime),
           CASE(a_device_that_keeps_failing_is_given_up),
           CASE(every_disturbed_ladder_is_caught_and_done_again))

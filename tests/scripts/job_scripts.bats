@@ -128,7 +128,7 @@ is_working() {
         for ((index = first; index <= last; index += step)); do
             run -0 submit_index "$index" "$array" candidates "${LIST[@]}" --dir "$array"
         done
-        same "$(cat "$array"/*/results.jsonl | jq -r .number | sort -V | xargs)" "${LIST[*]}"
+        same "$(cat "$array"/*/results.jsonl | jq -r 'select(.final).number' | sort -V | xargs)" "${LIST[*]}"
         same "$(final .number "$array/$first" | sort -V | xargs)" "M521 M9689"
         run -0 primefleet status --json "$array"/*
         same "$(jq -r '.number // empty' <<<"$output" | sort -V | xargs)" "${LIST[*]}"

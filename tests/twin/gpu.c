@@ -78,6 +78,10 @@ bool gpu_upload_soon(struct gpu *gpu, void *to, const void *from, size_t size, s
     return gpu_upload(gpu, to, from, size, error);
 }
 
+bool gpu_copy(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error) {
+    return gpu_upload(gpu, to, from, size, error);
+}
+
 bool gpu_download(struct gpu *gpu, void *to, const void *from, size_t size, struct error *error) {
     return gpu_upload(gpu, to, from, size, error);
 }
