@@ -119,7 +119,7 @@ stop_once_saved() {
 
 @test "a prime is proved and confirmed, through a stop in each run" {
     stop_once_saved '.iterations > 0' test M132049
-    on_ranks 2 test M132049 '5*2^23473+1' '3*2^34350-1' --device gpu
+    on_ranks 2 test M132049 '5*2^23473+1' '3*2^18819-1' --device gpu
     same "$(final '"\(.method) \(.status) \(.confirmed) \(.divides) \(.errors | add)"' | sort)" "ll prime true null 0
 llr prime true null 0
 proth prime true F23471 0"
