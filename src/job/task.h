@@ -16,6 +16,7 @@ struct request {
     bool choose_b2;
     bool one;            // stop at the first factor
     struct seeds *seeds; // the curves to resume, if any; they are not in the ledger
+    bool stop_on_prime; // a prime of this k ends the search at larger n
 };
 
 // Curves at one pair of bounds, with all defaults resolved. A task with a B1 and no t-level has a single
