@@ -11,7 +11,7 @@
 #include "cli/residues.h"
 #include "formats/number_list.h"
 
-enum { MOST_TASKS = 10000000 };
+enum { MOST_LISTED_OF_LINE = 10 }; // an ABC2 header can stand for millions of bad numbers
 
 struct reader {
     struct candidates *candidates;
@@ -20,6 +20,7 @@ struct reader {
     const char *file; // NULL on the command line
     struct map seen;
     uint64_t bad_lines, bad_operands;
+    uint64_t last_bad_line, bad_of_line;
 };
 
 void candidate_clear(struct candidate *candidate) {
@@ -36,15 +37,23 @@ void candidates_clear(struct candidates *candidates) {
     *candidates = (struct candidates){0};
 }
 
-static void list_bad(struct reader *reader, const char *text, uint64_t line, const struct error *cause) {
-    if (reader->file) {
-        note("%s:%" PRIu64 ": '%s': %s", reader->file, line, abbreviate(text).chars, cause->text);
+static void list_bad_operand(struct reader *reader, const char *text, const struct error *cause) {
+    note("'%s': %s", abbreviate(text).chars,
+         file_exists(text) ? "to read a file, put -i before it" : cause->text);
+    reader->bad_operands++;
+}
+
+static void list_bad_line(struct reader *reader, const struct listing *listing, const struct error *cause) {
+    if (listing->line != reader->last_bad_line) {
+        reader->last_bad_line = listing->line;
+        reader->bad_of_line = 0;
         reader->bad_lines++;
-    } else {
-        note("'%s': %s", abbreviate(text).chars,
-             file_exists(text) ? "to read a file, put -i before it" : cause->text);
-        reader->bad_operands++;
     }
+    if (++reader->bad_of_line <= MOST_LISTED_OF_LINE)
+        note("%s:%" PRIu64 ": '%s': %s", reader->file, listing->line, abbreviate(listing->text).chars,
+             cause->text);
+    else if (reader->bad_of_line == MOST_LISTED_OF_LINE + 1)
+        note("%s:%" PRIu64 ": more numbers of this line are bad", reader->file, listing->line);
 }
 
 // Shares are dealt from the list without its repeats, so no two shards get the same number.
@@ -57,17 +66,22 @@ static bool is_new_and_ours(struct reader *reader, const struct number *number) 
     return reader->seen.count % shards == reader->options->shard % shards;
 }
 
-static bool take_number(void *context, const char *text, uint64_t line, struct error *error) {
+static bool take_number(void *context, const struct listing *listing, struct error *error) {
     struct reader *reader = context;
-    struct candidate candidate = {.text = format_string("%s", text), .request = reader->options->request};
+    struct candidate candidate = {.text = format_string("%s", listing->text),
+                                  .request = reader->options->request};
+    candidate.request.stop_on_prime |= listing->stop_on_prime;
     number_init(&candidate.number);
     const struct input_rules *rules = reader->rules;
-    bool good = (!rules->takes_credits || credits_strip(&candidate.credits, candidate.text, error)) &&
+    bool good = !listing->flaw &&
+                (!rules->takes_credits || credits_strip(&candidate.credits, candidate.text, error)) &&
                 (rules->as_gmp_ecm ? expression_parse_as_gmp_ecm : expression_parse)(
                     &candidate.number, candidate.text, rules->most_bits, error) &&
                 (!rules->admit || rules->admit(&candidate, error));
-    if (!good)
-        list_bad(reader, text, line, error);
+    if (!good && reader->file)
+        list_bad_line(reader, listing, listing->flaw ? listing->flaw : error);
+    else if (!good)
+        list_bad_operand(reader, listing->text, error);
     if (good && (rules->as_gmp_ecm || is_new_and_ours(reader, &candidate.number)))
         APPEND(reader->candidates->list, candidate);
     else
@@ -85,6 +99,7 @@ static bool read_file(struct reader *reader, const char *path, struct error *err
     if (standard && isatty(STDIN_FILENO))
         note("reading numbers from the terminal, one a line; end with Ctrl-D");
     reader->file = standard ? "standard input" : path;
+    reader->last_bad_line = 0;
     bool ok = reader->options->resume ? residues_read(reader->candidates, stream, reader->file,
                                                       reader->options, &reader->bad_lines, error)
                                       : number_list_read(stream, reader->file, take_number, reader, error);

@@ -30,3 +30,7 @@ char *trim(char *text) {
     text[length] = '\0';
     return text + strspn(text, BLANKS);
 }
+
+bool is_digits(const char *text) {
+    return *text && !text[strspn(text, DIGITS)];
+}

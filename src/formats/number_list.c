@@ -1,24 +1,30 @@
 #include "formats/number_list.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "formats/lines.h"
+#include "formats/sieve_file.h"
 
 static bool is_comment(const char *line) {
     return line[strspn(line, " \t\"")] == '#';
 }
 
-bool number_list_split(const char *line, uint64_t line_number, number_visitor *visit, void *context,
-                       struct error *error) {
+// Where it starts, or else the line's end.
+static const char *find_comment(const char *line) {
     const char *comment = is_comment(line) ? line : strstr(line, "//");
-    char *numbers = copy_string(line, comment ? (size_t)(comment - line) : strlen(line));
+    return comment ? comment : line + strlen(line);
+}
+
+bool number_list_split(const char *line, uint64_t line_number, listing_visitor *visit, void *context,
+                       struct error *error) {
+    char *numbers = copy_string(line, (size_t)(find_comment(line) - line));
     bool ok = true;
     for (char *rest = numbers; ok && rest;) {
         const char *text = trim(strsep(&rest, ";"));
-        ok = !text[strspn(text, "\"' ")] || visit(context, text, line_number, error);
+        ok = !text[strspn(text, GAPS)] ||
+             visit(context, &(struct listing){.text = text, .line = line_number}, error);
     }
     free(numbers);
     return ok;
@@ -35,14 +41,19 @@ static bool goes_on(struct text *line) {
     return true;
 }
 
-// Under such a header, a bare number would be a k or an n and not the candidate itself.
-static bool is_sieve_header(const char *line) {
-    return strncmp(line, "ABC", 3) == 0 || strncmp(line, "pmin=", 5) == 0 ||
-           fnmatch("[0-9]*:?:[0-9]*:[0-9]*", line, 0) == 0;
+static bool take_line(struct sieve_file *sieve, const char *line, uint64_t line_number, struct error *error) {
+    const char *comment = find_comment(line);
+    char *content = copy_string(line, (size_t)(comment - line));
+    bool ok = sieve_file_claims(sieve, content)
+                  ? sieve_file_take(sieve, trim(content), comment, line_number, error)
+                  : number_list_split(content, line_number, sieve->visit, sieve->context, error);
+    free(content);
+    return ok;
 }
 
-bool number_list_read(FILE *stream, const char *name, number_visitor *visit, void *context,
+bool number_list_read(FILE *stream, const char *name, listing_visitor *visit, void *context,
                       struct error *error) {
+    struct sieve_file sieve = {.name = name, .visit = visit, .context = context};
     bool ok = true;
     for (uint64_t lines_read = 0; ok && !feof(stream);) {
         struct text line = {0};
@@ -50,12 +61,11 @@ bool number_list_read(FILE *stream, const char *name, number_visitor *visit, voi
         do
             lines_read++;
         while ((ok = line_append(&line, stream, error)) && goes_on(&line) && !feof(stream));
-        const char *start = text_string(&line);
-        if (ok && is_sieve_header(start))
-            ok = fail(error, "this is a sieve file; write its candidates out in full, one a line");
-        ok = (ok && number_list_split(start, first, visit, context, error)) ||
+        ok = (ok && take_line(&sieve, text_string(&line), first, error)) ||
              fail_within(error, "%s:%" PRIu64, name, first);
         text_clear(&line);
     }
+    ok = ok && sieve_file_finish(&sieve, error);
+    sieve_file_clear(&sieve);
     return ok;
 }

@@ -39,8 +39,6 @@ refused() {
 @test "a file that is no list is refused with the cause" {
     printf 'M\0007\0' >wide.txt
     refused UTF-16 test -i wide.txt
-    printf 'ABC 5*2^%s+1\n1947\n' "\$a" >sieve.abc
-    refused "sieve.abc:1: this is a sieve file" test -i sieve.abc --skip-bad
     head -c 2000000 /dev/zero | tr '\0' 7 >long.txt
     refused "limit of 1 MB" test -i long.txt
     refused "No such file" test -i missing.txt
