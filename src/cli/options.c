@@ -48,10 +48,11 @@ READER(read_resume) {
 }
 
 READER(read_format) {
-    options->json |= strcmp(value, "json") == 0;
-    options->remaining = strcmp(value, "remaining") == 0;
-    return options->remaining || strcmp(value, "json") == 0 || strcmp(value, "table") == 0 ||
-           fail(error, "the formats are table, json and remaining");
+    static const char *const NAMES[] = {"table", "json", "csv", "llr", "primenet", "remaining"};
+    for (options->format = FORMAT_TABLE; options->format < COUNT_OF(NAMES); options->format++)
+        if (strcasecmp(value, NAMES[options->format]) == 0)
+            return true;
+    return fail(error, "the formats are table, json, csv, llr, primenet and remaining");
 }
 
 READER(read_device) {
@@ -222,7 +223,7 @@ static const struct option_row {
      .read = read_checkpoint_every},
     {"time-limit", "T", ON_WORK, "save and stop after T, such as 90s, 10m or 2h", .read = read_time_limit},
     {"dry-run", NULL, ON_WORK, "print the plan, its memory and its time; write nothing", FLAG(dry_run)},
-    {"format", "F", ON_RESULTS, "table (the default), json, or remaining: what is left to do",
+    {"format", "F", ON_RESULTS, "table (the default), json, csv, llr, primenet, or remaining work",
      .read = read_format},
     {"json", NULL, ON_ALL, "print JSON, one object a line", FLAG(json)},
     {"help", NULL, ON_ALL, "show this help", FLAG(help), .letter = 'h'},

@@ -17,10 +17,13 @@ enum command_bit {
     ON_COMPILE = 1 << 7,
 };
 
+enum results_format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV, FORMAT_LLR, FORMAT_PRIMENET, FORMAT_REMAINING };
+
 // The strings point into argv. Zero stands for an option that was not given, unless it has a default.
 struct options {
     LIST(const char *) operands, inputs, directories;
-    bool help, json, remaining, skip_bad, dry_run;
+    bool help, json, skip_bad, dry_run;
+    enum results_format format;
     struct worker_settings worker;
     double time_limit;
     uint64_t shard, shards;

@@ -4,6 +4,9 @@
 #include "cli/commands.h"
 #include "cli/reading.h"
 #include "cli/table.h"
+#include "formats/csv_line.h"
+#include "formats/llr_lines.h"
+#include "formats/primenet_lines.h"
 #include "formats/result_text.h"
 
 static void print_table(const struct book *book) {
@@ -72,17 +75,43 @@ static void print_remaining(const struct book *book, bool json) {
     map_clear(&candidates);
 }
 
+static void append_csv(struct text *lines, const struct book *book) {
+    csv_header_append(lines);
+    FOR_EACH(record, book->records)
+        csv_line_append(lines, record->row);
+}
+
+static void print_lines(void (*append)(struct text *lines, const struct book *book),
+                        const struct book *book) {
+    struct text lines = {0};
+    append(&lines, book);
+    fputs(text_string(&lines), stdout);
+    text_clear(&lines);
+}
+
+static void print_results(const struct book *book, enum results_format format, bool json) {
+    if (format == FORMAT_REMAINING)
+        print_remaining(book, json);
+    else if (format == FORMAT_CSV)
+        print_lines(append_csv, book);
+    else if (format == FORMAT_LLR)
+        print_lines(llr_lines_append, book);
+    else if (format == FORMAT_PRIMENET)
+        print_lines(primenet_lines_append, book);
+    else if (format == FORMAT_TABLE && !json)
+        print_table(book);
+    else
+        FOR_EACH(record, book->records)
+            print_json(record->row);
+}
+
 static int run(const struct options *options) {
+    if (options->json && (options->format == FORMAT_CSV || options->format == FORMAT_LLR))
+        return complain(EXIT_USAGE, &(struct error){.text = "--json does not go with that --format"});
     struct book book = {0};
     int status = read_directories(&book, NULL, options);
-    if (status == EXIT_SUCCESS && options->remaining) {
-        print_remaining(&book, options->json);
-    } else if (status == EXIT_SUCCESS && options->json) {
-        FOR_EACH(record, book.records)
-            print_json(record->row);
-    } else if (status == EXIT_SUCCESS) {
-        print_table(&book);
-    }
+    if (status == EXIT_SUCCESS)
+        print_results(&book, options->format, options->json);
     book_clear(&book);
     return status;
 }
@@ -95,6 +124,7 @@ const struct command COMMAND_RESULTS = {
         "Lists a record for each task that has ended and for each factor found. The job may be running.",
     .examples = "  primefleet results\n"
                 "  primefleet results --format json sweep.job/*\n"
+                "  primefleet results --format llr > lresults.txt\n"
                 "  primefleet results --format remaining > survivors.txt\n",
     .bit = ON_RESULTS,
     .run = run,
