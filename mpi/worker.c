@@ -55,11 +55,11 @@ static void discard_all(struct messages *messages) {
     *messages = (struct messages){0};
 }
 
-// A message about each piece that is still wanted.
+// A message about each piece that is still wanted, and has anything to say.
 static struct messages about_pieces(const struct worker *worker, enum message_kind kind) {
     struct messages messages = {0};
     for (size_t i = 0; i < worker->epochs.count; i++) {
-        if (!worker->epochs.items[i])
+        if (!worker->epochs.items[i] || (kind == MESSAGE_SAVED && !worker->driver.pieces[i].position))
             continue;
         struct message *message =
             message_with_piece(kind, worker->epochs.items[i], &worker->driver.pieces[i]);
@@ -90,7 +90,7 @@ static void report_progress(struct worker *worker, bool milestone) {
     struct message *message = message_new(MESSAGE_PROGRESS, first);
     row_put_count(&message->rows, "last", last);
     row_put_count(&message->rows, "position", driver->position);
-    row_put_count(&message->rows, "length", driver->pieces->length);
+    row_put_count(&message->rows, "length", driver->length);
     row_put(&message->rows, "rate", "%g", driver->rate);
     if (milestone)
         row_put(&message->rows, "res64", "%016" PRIX64, state_res64(driver->pieces->state));
@@ -133,6 +133,8 @@ static void come_back(struct worker *worker) {
 
 static void note_cpu_once(struct worker *worker) {
     const struct piece *piece = worker->driver.pieces;
+    while (piece->length < worker->driver.length) // the longest is sure to be running
+        piece++;
     if (worker->device.gpu && !worker->noted_cpu && strcmp(piece->tally.device.chars, CPU_NAME) == 0) {
         note("this %s work on %" PRIu64 " bits does not suit the GPU, so it runs on the CPU",
              piece->method->name, number_bits(&piece->number));

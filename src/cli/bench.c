@@ -54,10 +54,30 @@ static void report(const struct bench *bench, const struct driver *driver, struc
     free(words);
 }
 
+// A batch is filled with the next smaller n that have a test to run.
+static bool start_tests(struct bench *bench, struct driver *driver, const struct piece *piece) {
+    LIST(struct piece) batch = {0};
+    for (uint64_t n = piece->number.n; n > 1 && batch.count < MAX(bench->options->batch, 1); n--) {
+        struct piece next;
+        piece_init_copy(&next, piece);
+        next.number.n = n;
+        if (!batch.count || (pieces_join(piece, &next, &bench->device.profile) &&
+                             next.method->decides(&next.number) && next.method->length(&next)))
+            APPEND(batch, next);
+        else
+            piece_clear(&next);
+        if (n < piece->number.n - piece->number.n / 8)
+            break;
+    }
+    driver_init(driver, &bench->device, batch.items, batch.count, bench->options->worker.checkpoint_every);
+    free(batch.items);
+    return batch.count >= bench->options->batch ||
+           fail(&bench->error, "this test has no batch of that size on this device");
+}
+
 static bool measure_test(struct bench *bench, const struct piece *piece, const char *text) {
     struct driver driver;
-    start_driver(bench, &driver, piece);
-    bool ok = drive(bench, &driver, WARM_UP_SECONDS);
+    bool ok = start_tests(bench, &driver, piece) && drive(bench, &driver, WARM_UP_SECONDS);
     uint64_t before = driver.position;
     double start = clock_now();
     ok = ok &&
@@ -65,14 +85,16 @@ static bool measure_test(struct bench *bench, const struct piece *piece, const c
          drive(bench, &driver, bench->seconds);
     if (ok) {
         double seconds = clock_now() - start,
-               microseconds = 1e6 * seconds / (double)(driver.position - before);
+               microseconds = 1e6 * seconds / (double)((driver.position - before) * driver.count);
         struct text row = {0};
         row_put(&row, "number", "%s", text);
         row_put(&row, "microseconds", "%.2f", microseconds);
         row_put_count(&row, "iterations", driver.position - before);
+        row_put_count(&row, "batch", driver.count);
         row_put_count(&row, "fft_length", driver.pieces->transform_length);
         row_put(&row, "seconds", "%.3f", seconds);
-        char *length = format_string(" with %gK words", (double)driver.pieces->transform_length / 1024);
+        char *length = format_string(" with %zu x %gK words", driver.count,
+                                     (double)driver.pieces->transform_length / 1024);
         report(bench, &driver, &row,
                format_string("%-16s%9.1f us an iteration%s", abbreviate(text).chars, microseconds,
                              driver.pieces->transform_length ? length : ""));

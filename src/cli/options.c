@@ -166,6 +166,10 @@ READER(read_iterations) {
     return parse_within(&options->request.parameters.iterations, value, 1, INT64_MAX, error);
 }
 
+READER(read_batch) {
+    return parse_within(&options->batch, value, 1, 4096, error);
+}
+
 READER(read_sizes) {
     char *list = format_string("%s", value);
     bool ok = true;
@@ -213,9 +217,11 @@ static const struct option_row {
     {"method", "M", ON_BENCH, "only ecm, or this test (default: ecm and each number's first test)",
      .read = read_bench_method},
     {"iters", "N", ON_TEST, "stop after N squarings and report the residue so far", .read = read_iterations},
+    {"again", NULL, ON_TEST, "compute anew what has been finished", FLAG(again)},
     {"stop-on-prime", "k", ON_TEST, "after a prime k*2^n+c, skip the larger n of that k and c",
      .read = read_stop_on_prime},
     {"size", "BITS,...", ON_BENCH | ON_COMPILE, "ECM moduli of these sizes", .read = read_sizes},
+    {"batch", "N", ON_BENCH, "time each test on N candidates at once, for one of them", .read = read_batch},
     {"duration", "T", ON_BENCH, "about how long each measurement takes (default 10s)", .read = read_duration},
     {"arch", "SM", ON_COMPILE, "the architecture, such as 90 for an H100", .read = read_architecture},
     {"input", "FILE", ON_WORK, "read numbers from FILE; - is standard input", .read = read_input,

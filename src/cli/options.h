@@ -22,7 +22,7 @@ enum results_format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV, FORMAT_LLR, FORMAT_
 // The strings point into argv. Zero stands for an option that was not given, unless it has a default.
 struct options {
     LIST(const char *) operands, inputs, directories;
-    bool help, json, skip_bad, dry_run;
+    bool help, json, skip_bad, dry_run, again;
     enum results_format format;
     struct worker_settings worker;
     double time_limit;
@@ -34,6 +34,7 @@ struct options {
 
     LIST(uint64_t) sizes;
     double duration;
+    uint64_t batch;
     uint64_t architecture;
 };
 

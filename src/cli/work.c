@@ -61,6 +61,19 @@ static struct task *name_task(struct job *job, struct candidate *candidate) {
     return task;
 }
 
+// With --again, a pass over the numbers is resumed until all its tasks are finished, and then the next
+// begins.
+static void choose_repeat(struct job *job) {
+    for (bool finished = job->options->again && job->candidates.list.count; finished;) {
+        FOR_EACH(candidate, job->candidates.list) {
+            candidate->request.parameters.repeat++;
+            const struct task *task =
+                book_task(&job->book, task_key(&candidate->number, &candidate->request));
+            finished &= task && task->last_record;
+        }
+    }
+}
+
 // Enters the tasks and queues those that are not finished. Returns how many are.
 static size_t name_tasks(struct job *job) {
     struct scheduler *scheduler = &job->scheduler;
@@ -68,6 +81,7 @@ static size_t name_tasks(struct job *job) {
                                     .profiles = job->coordinator->profiles,
                                     .ranks = job->coordinator->rank->post.ranks,
                                     .keep_residues = job->options->save};
+    choose_repeat(job);
     size_t finished = 0;
     FOR_EACH(candidate, job->candidates.list) {
         struct task *task = name_task(job, candidate);

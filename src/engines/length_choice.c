@@ -24,7 +24,7 @@ static bool time_ring(double *seconds, struct ring *ring, size_t members, struct
     for (int trial = 0; ok && trial < TRIALS; trial++) { // the first also records the graph
         double start = clock_now();
         double roundoff;
-        ok = ring->square(ring, SQUARINGS, 0, error) && ring->roundoff(ring, 0, &roundoff, error);
+        ok = ring->square(ring, SQUARINGS, 0, error) && ring->roundoff(ring, &roundoff, error);
         *seconds = fmin(*seconds, (clock_now() - start) / SQUARINGS);
     }
     return ok;
@@ -37,8 +37,9 @@ static bool time_length(double *seconds, struct device *device, const struct rin
         return false;
     const struct gpu_card *card = &device->profile.card;
     struct program program = transform_program(transform_group(request, length), request->moduli->c);
+    double batch_class = round(log2((double)request->count)); // batches of like size share their timings
     struct text subject = {0}, timing = {0};
-    text_printf(&subject, "%s %u %d %zu %s", card->name, card->multiprocessors, version, request->count,
+    text_printf(&subject, "%s %u %d %.0f %s", card->name, card->multiprocessors, version, batch_class,
                 key_hex(program_key(&program)).chars);
     char *name = format_string("sm_%d/timings/%" PRIu64 "-%s", card->architecture, length,
                                key_hex(key_of(subject.chars, subject.length)).chars);

@@ -33,9 +33,9 @@ struct ring {
     bool (*copy)(struct ring *ring, unsigned to, unsigned from, struct error *error);
     bool (*multiply)(struct ring *ring, unsigned slot, unsigned by, struct error *error);
 
-    // The largest round-off in the member's products since its slot 0 was loaded; NaN if its data has become
+    // The largest round-off in any member's products since its slot 0 was loaded; NaN if some data has become
     // that.
-    bool (*roundoff)(struct ring *ring, size_t member, double *roundoff, struct error *error);
+    bool (*roundoff)(struct ring *ring, double *roundoff, struct error *error);
 
     void (*close)(struct ring *ring);
 };

@@ -156,14 +156,16 @@ static bool square(struct ring *ring, uint64_t times, int addend, struct error *
            replay(self, &self->short_graph, 1, times % LONG_GRAPH, error);
 }
 
-static bool read_roundoff(struct ring *ring, size_t member, double *roundoff, struct error *error) {
+static bool read_roundoff(struct ring *ring, double *roundoff, struct error *error) {
     struct cufft_ring *self = (struct cufft_ring *)ring;
-    struct transform_member record;
-    if (!gpu_download(self->gpu, &record, &self->args.members[member], sizeof record, error))
-        return false;
-    uint64_t bits = (uint64_t)record.roundoff << 32;
+    struct transform_member *members = allocate(self->count, sizeof *members);
+    bool ok = gpu_download(self->gpu, members, self->args.members, self->count * sizeof *members, error);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < self->count; i++)
+        bits = MAX(bits, (uint64_t)members[i].roundoff << 32);
     memcpy(roundoff, &bits, sizeof bits);
-    return true;
+    free(members);
+    return ok;
 }
 
 static void close_ring(struct ring *ring) {

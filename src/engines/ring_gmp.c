@@ -78,8 +78,8 @@ static bool multiply(struct ring *ring, unsigned slot, unsigned by, struct error
     return true;
 }
 
-static bool no_roundoff(struct ring *ring, size_t member, double *roundoff, struct error *error) {
-    (void)ring, (void)member, (void)error;
+static bool no_roundoff(struct ring *ring, double *roundoff, struct error *error) {
+    (void)ring, (void)error;
     *roundoff = 0;
     return true;
 }

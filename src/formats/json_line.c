@@ -9,9 +9,10 @@
 
 // Any other field is a string, as integers that may pass 2^53 are.
 static const char BOOLEANS[] = " final running confirmed ";
-static const char INTEGERS[] = " base shift residue_type exponent iterations total_iterations fft_length b1 "
-                               "b2 curves total_curves curves_saved stage "
-                               "param tasks finished index multiprocessors memory bits ";
+static const char INTEGERS[] =
+    " base batch shift residue_type exponent iterations total_iterations fft_length b1 "
+    "b2 curves total_curves curves_saved stage "
+    "param tasks finished index multiprocessors memory bits ";
 static const char LISTS[] = " factors selfridge_hurwitz ";
 static const char REALS[] = " seconds stage2_seconds digits t_level progress steps_per_second microseconds ";
 

@@ -200,7 +200,9 @@ void book_credit(struct book *book, const struct task *task, struct credit credi
 static bool whole_test_is_finished(const struct book *book, const struct task *task) {
     for (int thorough = 0; thorough <= 1; thorough++) {
         const struct task *whole =
-            book_task(book, task_key(&task->number, &(struct request){task->method, .thorough = thorough}));
+            book_task(book, task_key(&task->number, &(struct request){task->method,
+                                                                      {.repeat = task->parameters.repeat},
+                                                                      .thorough = thorough}));
         if (whole && whole->last_record)
             return true;
     }

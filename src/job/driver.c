@@ -34,6 +34,7 @@ void driver_init(struct driver *driver, struct device *device, const struct piec
                         .outcomes = allocate(count, sizeof *driver->outcomes),
                         .count = count,
                         .position = pieces->position,
+                        .verified = pieces->position,
                         .device = device,
                         .checkpoint_every = checkpoint_every,
                         .checkpoint_due = clock_now() + checkpoint_every};
@@ -43,7 +44,10 @@ static void close_run(struct driver *driver) {
     if (driver->run)
         driver->pieces->method->close(driver->run);
     driver->run = NULL;
-    driver->position = driver->pieces->position;
+    driver->verified = 0;
+    FOR_PIECES(piece, driver)
+        driver->verified = MAX(driver->verified, piece->position);
+    driver->position = driver->verified;
 }
 
 void driver_clear(struct driver *driver) {
@@ -61,35 +65,37 @@ bool driver_is_between_runs(const struct driver *driver) {
     return !driver->run;
 }
 
-static bool finds_small_factor(struct piece *piece, struct text *outcome) {
+// A piece that has a small factor gets its outcome at once, and no steps.
+static void measure(struct piece *piece, struct text *outcome) {
     mp_limb_t factor = piece->seek_factors && !piece->position ? small_factor_of(&piece->number) : 0;
     piece->seek_factors = false;
     if (factor)
         squarings_put_factor(outcome, integer_view((mpz_t){0}, &factor, sizeof factor));
-    return factor;
+    if (!outcome->length && !piece->length && piece->method->length)
+        piece->length = piece->method->length(piece);
 }
 
 static enum driver_event start_or_finish(struct driver *driver, struct error *error) {
     struct piece *first = driver->pieces;
-    if (finds_small_factor(first, driver->outcomes))
-        return DRIVER_FINISHED;
     const struct method *method = first->method;
-    uint64_t length = first->length || !method->length ? first->length : method->length(first);
-    FOR_PIECES(piece, driver)
-        piece->length = length;
-    if (first->position == length) {
+    for (size_t i = 0; i < driver->count; i++) {
+        measure(&driver->pieces[i], &driver->outcomes[i]);
+        driver->length = MAX(driver->length, driver->pieces[i].length);
+    }
+    if (driver->verified == driver->length) {
         for (size_t i = 0; i < driver->count; i++)
-            method->finish(&driver->pieces[i], &driver->outcomes[i]);
+            if (!driver->outcomes[i].length)
+                method->finish(&driver->pieces[i], &driver->outcomes[i]);
         return DRIVER_FINISHED;
     }
-    driver->run_end = method->run_end ? method->run_end(first) : length;
+    driver->run_end = method->run_end ? method->run_end(first) : driver->length;
     driver->run = method->start(first, driver->count, driver->device, error);
     driver->stride = 1;
     return driver->run ? DRIVER_WORKING : DRIVER_FAILED;
 }
 
 static bool verify(struct driver *driver, struct error *error) {
-    if (driver->position == driver->pieces->position)
+    if (driver->position == driver->verified)
         return true;
     struct blob **states = allocate(driver->count, sizeof *states);
     bool ok = driver->pieces->method->save(driver->run, states, error);
@@ -98,11 +104,12 @@ static bool verify(struct driver *driver, struct error *error) {
         blob_release(ok ? piece->state : states[i]);
         if (ok) {
             piece->state = states[i];
-            piece->position = driver->position;
+            piece->position = MIN(driver->position, piece->length);
         }
     }
     free(states);
     if (ok) {
+        driver->verified = driver->position;
         driver->unwritten = true;
         driver->faults_in_a_row = 0;
     }
@@ -114,7 +121,6 @@ static bool go_back(struct driver *driver, struct error *error) {
     close_run(driver);
     if (!error->fault)
         return false;
-    driver->unwritten &= driver->position > 0; // a method may have gone back to its very start
     FOR_PIECES(piece, driver)
         piece->tally.errors[error->fault]++;
     if (++driver->faults_in_a_row == MOST_FAULTS_IN_A_ROW)
@@ -127,7 +133,7 @@ static bool go_back(struct driver *driver, struct error *error) {
 }
 
 static uint64_t next_milestone(const struct driver *driver) {
-    if (!driver->pieces->method->state_is_residue)
+    if (!driver->pieces->method->state_is_residue || driver->count > 1)
         return UINT64_MAX;
     uint64_t interval = driver->pieces->transform_length ? LEAST_GPU_MILESTONE : LEAST_MILESTONE;
     while ((double)interval < MILESTONE_SECONDS * driver->rate)

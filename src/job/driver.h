@@ -17,9 +17,9 @@ struct driver {
     struct piece *pieces; // with the last verified states
     struct text *outcomes;
     size_t count;
-    uint64_t position; // of the run, which is ahead of the pieces'
-    double rate;       // steps a second
-    bool unwritten;    // the states are newer than their last checkpoint
+    uint64_t position, verified, length; // of the run; a piece's own position stops at its own length
+    double rate;                         // steps a second
+    bool unwritten;                      // the states are newer than their last checkpoint
 
     struct device *device;
     void *run;

@@ -36,7 +36,7 @@ static bool suits(const struct piece *saved, const struct task *task) {
     if (saved->method != task->method)
         return false;
     if (!task->sweep)
-        return bounds.run == task->parameters.run &&
+        return bounds.repeat == task->parameters.repeat && bounds.run == task->parameters.run &&
                (!task->parameters.iterations || saved->position <= task->parameters.iterations);
     bounds.b2 = bounds.b2 ? bounds.b2 : task->parameters.b2;
     return parameters_equal(&bounds, &task->parameters) &&

@@ -58,11 +58,6 @@ void phases_enter(struct book *book, struct task *task, const struct piece *piec
         enter_phase(book, task, next, abbreviate(task->divides ? task->divides : ""));
 }
 
-bool phases_is_needless(const struct book *book, const struct task *task) {
-    const struct task *prime = task->stop_on_prime ? book_least_prime(book, &task->number) : NULL;
-    return prime && prime->number.n < task->number.n;
-}
-
 void phases_skip(struct book *book, const struct task *task, const char *time) {
     outcome_enter_record(book, task, task->method->name, true, "status=skipped", &(struct tally){0}, time);
 }

@@ -8,6 +8,5 @@
 void phases_enter(struct book *book, struct task *task, const struct piece *piece, const char *outcome,
                   const char *time);
 
-// Under --stop-on-prime: whether the book has a prime with the task's k and sign and a lower n.
-bool phases_is_needless(const struct book *book, const struct task *task);
+// Ends a test that --stop-on-prime has made needless.
 void phases_skip(struct book *book, const struct task *task, const char *time);

@@ -55,7 +55,9 @@ struct scheduler {
     size_t finished;
     struct line unscreened, ready; // ECM tasks that may need screening, or curves
     size_t screenings_out;
-    LIST(struct task *) sequels; // tests whose next phase is due
+    LIST(struct task *) sequels; // tests that are due to go on
+    LIST(struct task *) claims;  // of primes that are not yet confirmed
+    LIST(struct task *) waiting; // for a claim below them
 };
 
 // The caller sets the first group of fields, and leaves the rest zero.

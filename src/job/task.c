@@ -14,7 +14,7 @@ static void put_request(struct text *row, const struct number *number, const str
     row_put_count(row, "choose_b2", request->choose_b2);
     row_put_count(row, "one", request->one);
     row_put_count(row, "thorough", request->thorough);
-    row_put_count(row, "stop_on_prime", request->stop_on_prime);
+    row_put_count(row, "stop_on_prime", request->stop_on_prime && request->method != &METHOD_ECM);
     if (request->seeds)
         key_put(row, "seeds", seeds_key(request->seeds));
 }

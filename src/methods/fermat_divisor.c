@@ -14,10 +14,13 @@ static uint64_t length(const struct piece *piece) {
     return piece->number.n - MIN(piece->number.n, LAST_STEPS);
 }
 
-static void *start(struct piece *piece, size_t count, struct device *device, struct error *error) {
-    (void)count;
-    mpz_t one;
-    return powering_start(piece, &piece->number, 2, mpz_roinit_n(one, &(mp_limb_t){1}, 1), device, error);
+static void describe(struct power *power, const struct piece *piece) {
+    (void)piece;
+    power->base = 2;
+}
+
+static void *start(struct piece *pieces, size_t count, struct device *device, struct error *error) {
+    return powering_start(describe, pieces, count, device, error);
 }
 
 static void finish(const struct piece *piece, struct text *outcome) {

@@ -92,7 +92,8 @@ static void *start(struct piece *piece, size_t count, struct device *device, str
         integer_read(x, piece->state->bytes, piece->state->size);
     else
         first_value(x, &piece->number);
-    bool ok = squarings_open(&run->chain, piece, &piece->number, 1, device, error) &&
+    squarings_add(&run->chain, piece, &piece->number);
+    bool ok = squarings_open(&run->chain, 1, device, error) &&
               run->chain.ring->load(run->chain.ring, 0, 0, x, error);
     mpz_clear(x);
     if (ok)
@@ -106,7 +107,7 @@ static bool foretell(struct run *run, struct error *error) {
     mpz_t x;
     mpz_init(x);
     bool ok = run->chain.ring->store(run->chain.ring, 0, 0, x, error);
-    step_sequence(x, x, 2, &run->chain.modulus);
+    step_sequence(x, x, 2, run->chain.moduli);
     run->zero_is_due = mpz_sgn(x) == 0;
     mpz_clear(x);
     return ok;
@@ -114,7 +115,7 @@ static bool foretell(struct run *run, struct error *error) {
 
 static bool step(void *opaque, struct range *steps, struct error *error) {
     struct run *run = opaque;
-    if (range_end(*steps) < run->chain.modulus.n - 2)
+    if (range_end(*steps) < run->chain.moduli->n - 2)
         return squarings_square(&run->chain, steps->count, -2, error);
     return squarings_square(&run->chain, steps->count - 1, -2, error) && foretell(run, error) &&
            squarings_square(&run->chain, 1, -2, error);
@@ -125,13 +126,13 @@ static bool is_plausible(const struct run *run, mpz_t x) {
     if ((mpz_sgn(x) == 0) != run->zero_is_due || mpz_cmp_ui(x, 2) == 0)
         return false;
     mpz_add_ui(x, x, 2);
-    number_reduce(x, &run->chain.modulus);
+    number_reduce(x, run->chain.moduli);
     return mpz_sgn(x) != 0;
 }
 
 static bool save(void *opaque, struct blob **state, struct error *error) {
     struct run *run = opaque;
-    uint64_t bits = number_bits(&run->chain.modulus);
+    uint64_t bits = number_bits(run->chain.moduli);
     mpz_t x;
     mpz_init(x);
     bool ok = run->chain.ring->store(run->chain.ring, 0, 0, x, error);

@@ -93,7 +93,8 @@ static void *start(struct piece *piece, size_t count, struct device *device, str
     if (piece->state)
         integer_read(x, piece->state->bytes, width_of(piece));
     rotate(x, piece->shift, &piece->number);
-    bool ok = squarings_open(&run->chain, piece, &piece->number, 1, device, error) &&
+    squarings_add(&run->chain, piece, &piece->number);
+    bool ok = squarings_open(&run->chain, 1, device, error) &&
               run->chain.ring->load(run->chain.ring, 0, 0, x, error) &&
               run->chain.ring->shift_addend(run->chain.ring, 0, piece->shift, error);
     mpz_clear(x);
@@ -104,7 +105,7 @@ static void *start(struct piece *piece, size_t count, struct device *device, str
 }
 
 static bool read_value(struct run *run, mpz_t x, struct error *error) {
-    const struct piece *piece = run->chain.piece;
+    const struct piece *piece = run->chain.pieces[0];
     if (!run->chain.ring->store(run->chain.ring, 0, 0, x, error))
         return false;
     rotate(x, piece->number.n - piece->shift, &piece->number);
@@ -112,7 +113,7 @@ static bool read_value(struct run *run, mpz_t x, struct error *error) {
 }
 
 static struct blob *state_with(const struct run *run, const mpz_t x, bool with_mark) {
-    size_t width = width_of(run->chain.piece);
+    size_t width = width_of(run->chain.pieces[0]);
     struct blob *state = blob_new(with_mark ? 2 * width + sizeof run->sound.position : width);
     integer_write(state->bytes, width, x);
     if (with_mark && run->sound.state) {
@@ -126,7 +127,7 @@ static void begin_audit(struct run *run, const mpz_t x) {
     audit_release(run->audit);
     blob_release(run->audited.state);
     run->audited = (struct mark){state_with(run, x, false), run->position};
-    run->audit = audit_start(run->audited.state, &run->chain.modulus);
+    run->audit = audit_start(run->audited.state, run->chain.moduli);
     run->audit_began = clock_now();
 }
 
@@ -144,7 +145,7 @@ static bool hear_audit(struct run *run, double seconds, struct error *error) {
         run->audited.state = NULL;
         return true;
     }
-    struct piece *piece = run->chain.piece;
+    struct piece *piece = run->chain.pieces[0];
     blob_release(piece->state);
     piece->state = blob_share(run->sound.state);
     piece->position = run->sound.position;
@@ -152,7 +153,7 @@ static bool hear_audit(struct run *run, double seconds, struct error *error) {
 }
 
 static bool square(struct run *run, uint64_t times, struct error *error) {
-    struct piece *piece = run->chain.piece;
+    struct piece *piece = run->chain.pieces[0];
     piece->shift = shift_after(piece->shift, times, piece->number.n);
     run->position += times;
     return squarings_square(&run->chain, times, -2, error);
@@ -166,7 +167,7 @@ static bool is_signed_power(const mpz_t x, uint64_t e, uint64_t p) {
 // The last step waits for the audit of the value before it. And lost data reads as zero, which is also the
 // verdict "prime", so that verdict has to be foretold: that value must be a square root of 2, +-2^((p+1)/2).
 static bool take_last_step(struct run *run, struct range *steps, struct error *error) {
-    uint64_t p = run->chain.modulus.n;
+    uint64_t p = run->chain.moduli->n;
     bool wants_audit = run->position && p <= MOST_AUDITED_BITS && run->sound.position < run->position;
     if (!run->audit || run->audited.position < run->position) {
         mpz_t x;
@@ -187,7 +188,7 @@ static bool take_last_step(struct run *run, struct range *steps, struct error *e
 
 static bool step(void *opaque, struct range *steps, struct error *error) {
     struct run *run = opaque;
-    uint64_t last = run->chain.modulus.n - 3;
+    uint64_t last = run->chain.moduli->n - 3;
     if (steps->first == last)
         return take_last_step(run, steps, error);
     steps->count = MIN(steps->count, last - steps->first);
@@ -196,13 +197,13 @@ static bool step(void *opaque, struct range *steps, struct error *error) {
 
 // After a zero the chain goes -2, 2, 2, ... with no round-off at all.
 static bool is_plausible(const struct run *run, const mpz_t x) {
-    uint64_t p = run->chain.modulus.n;
+    uint64_t p = run->chain.moduli->n;
     return (mpz_sgn(x) == 0) == (run->zero_is_due && run->position == p - 2) && !is_signed_power(x, 1, p);
 }
 
 static bool save(void *opaque, struct blob **state, struct error *error) {
     struct run *run = opaque;
-    uint64_t p = run->chain.modulus.n;
+    uint64_t p = run->chain.moduli->n;
     mpz_t x;
     mpz_init(x);
     bool ok = read_value(run, x, error) &&
@@ -211,7 +212,7 @@ static bool save(void *opaque, struct blob **state, struct error *error) {
     if (ok)
         *state = state_with(run, x, p <= MOST_AUDITED_BITS);
     if (ok && p <= MOST_AUDITED_BITS && !run->audit && clock_now() >= run->audit_due &&
-        run->position < run->chain.piece->length - 1)
+        run->position < run->chain.pieces[0]->length - 1)
         begin_audit(run, x);
     mpz_clear(x);
     return ok;

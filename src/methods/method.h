@@ -25,7 +25,7 @@ struct method {
     // The steps from position 0 to the end. With none, or without this function, only `finish` is called.
     uint64_t (*length)(const struct piece *piece);
 
-    // Optional: whether another piece can share a run with the first, in lockstep.
+    // Optional: whether another piece can share a run with the first, in lockstep. They may differ in length.
     bool (*joins)(const struct piece *first, const struct piece *other, const struct profile *profile);
     // Optional: the position at which a run from the piece's own has to end, and the next to start.
     uint64_t (*run_end)(const struct piece *piece);

@@ -7,9 +7,13 @@ static uint64_t length(const struct piece *piece) {
     return squarings_length(piece, piece->number.n - 1);
 }
 
-static void *start(struct piece *piece, size_t count, struct device *device, struct error *error) {
-    (void)count;
-    return powering_start(piece, &piece->number, 3, piece->number.k, device, error);
+static void describe(struct power *power, const struct piece *piece) {
+    (void)piece;
+    power->base = 3;
+}
+
+static void *start(struct piece *pieces, size_t count, struct device *device, struct error *error) {
+    return powering_start(describe, pieces, count, device, error);
 }
 
 static void finish(const struct piece *piece, struct text *outcome) {

@@ -22,13 +22,15 @@ void parameters_put(struct text *row, const struct parameters *parameters) {
     row_put_count(row, "b1_done", parameters->b1_done);
     row_put_count(row, "param", parameters->param);
     row_put_count(row, "iterations", parameters->iterations);
+    row_put_count(row, "repeat", parameters->repeat);
     row_put_count(row, "run", parameters->run);
 }
 
 struct parameters parameters_get(const char *row) {
     return (struct parameters){row_count(row, "b1"),         row_count(row, "b2"),
                                row_count(row, "b1_done"),    row_count(row, "param"),
-                               row_count(row, "iterations"), row_count(row, "run")};
+                               row_count(row, "iterations"), row_count(row, "repeat"),
+                               row_count(row, "run")};
 }
 
 bool parameters_equal(const struct parameters *a, const struct parameters *b) {

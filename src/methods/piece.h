@@ -11,6 +11,7 @@ struct parameters {
     uint64_t b1_done;    // for resumed curves, the bound that their start points have had
     uint64_t param;      // the curves' parametrization
     uint64_t iterations; // at which a test stops short of its end, or 0
+    uint64_t repeat;     // counts the tasks that --again makes of one request
     uint64_t run;        // counts the tests of one task, so that none resumes from another's state
 };
 

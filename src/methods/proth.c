@@ -36,9 +36,13 @@ static uint64_t length(const struct piece *piece) {
     return base_of(&piece->number) ? squarings_length(piece, piece->number.n - 1) : 0;
 }
 
-static void *start(struct piece *piece, size_t count, struct device *device, struct error *error) {
-    (void)count;
-    return powering_start(piece, &piece->number, base_of(&piece->number), piece->number.k, device, error);
+static void describe(struct power *power, const struct piece *piece) {
+    power->base = base_of(&piece->number);
+    power->raised_to_k = true;
+}
+
+static void *start(struct piece *pieces, size_t count, struct device *device, struct error *error) {
+    return powering_start(describe, pieces, count, device, error);
 }
 
 static void finish(const struct piece *piece, struct text *outcome) {
@@ -63,6 +67,7 @@ const struct method METHOD_PROTH = {
     .decides = number_is_proth,
     .subject = "k*2^n+1 with k < 2^n",
     .estimate = powering_estimate,
+    .joins = powering_joins,
     .length = length,
     .start = start,
     .step = powering_step,

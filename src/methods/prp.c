@@ -74,13 +74,17 @@ static uint64_t length(const struct piece *piece) {
     return number_mod(&piece->number, BASE) ? squarings_length(piece, whole) : 0;
 }
 
-static void *start(struct piece *piece, size_t count, struct device *device, struct error *error) {
-    (void)count;
+static void describe(struct power *power, const struct piece *piece) {
     struct subject subject;
     subject_init(&subject, &piece->number);
-    void *run = powering_start(piece, &subject.modulus, BASE, subject.modulus.k, device, error);
+    number_set_form(&power->modulus, subject.modulus.k, subject.modulus.n, subject.modulus.c);
+    power->base = BASE;
+    power->raised_to_k = true;
     subject_clear(&subject);
-    return run;
+}
+
+static void *start(struct piece *pieces, size_t count, struct device *device, struct error *error) {
+    return powering_start(describe, pieces, count, device, error);
 }
 
 // The chain ends on 3^(N-c), which for c = -1 has to be divided by 9.
@@ -155,6 +159,7 @@ const struct method METHOD_PRP = {
     .suits = suits,
     .subject = "odd numbers above 3",
     .estimate = estimate,
+    .joins = powering_joins,
     .length = length,
     .start = start,
     .step = powering_step,

@@ -21,42 +21,47 @@ uint64_t squarings_length(const struct piece *piece, uint64_t whole) {
     return piece->parameters.iterations ? piece->parameters.iterations : whole;
 }
 
-bool squarings_open(struct squarings *run, struct piece *piece, const struct number *modulus, unsigned slots,
-                    struct device *device, struct error *error) {
-    run->piece = piece;
-    number_init_copy(&run->modulus, modulus);
-    run->ring =
-        device->open_ring(device, &(struct ring_request){&run->modulus, 1, piece->too_short, slots}, error);
-    if (!run->ring)
-        return false;
-    piece->transform_length = run->ring->length;
-    strncpy(piece->tally.device.chars, run->ring->device_name, sizeof piece->tally.device.chars - 1);
-    return true;
+void squarings_add(struct squarings *run, struct piece *piece, const struct number *modulus) {
+    run->pieces = reallocate(run->pieces, (run->count + 1) * sizeof *run->pieces);
+    run->moduli = reallocate(run->moduli, (run->count + 1) * sizeof *run->moduli);
+    run->pieces[run->count] = piece;
+    number_init_copy(&run->moduli[run->count++], modulus);
+}
+
+bool squarings_open(struct squarings *run, unsigned slots, struct device *device, struct error *error) {
+    struct ring_request request = {run->moduli, run->count, 0, slots};
+    for (size_t i = 0; i < run->count; i++)
+        request.too_short = MAX(request.too_short, run->pieces[i]->too_short);
+    run->ring = device->open_ring(device, &request, error);
+    for (size_t i = 0; run->ring && i < run->count; i++) {
+        run->pieces[i]->transform_length = run->ring->length;
+        strncpy(run->pieces[i]->tally.device.chars, run->ring->device_name, sizeof(struct label) - 1);
+    }
+    return run->ring != NULL;
 }
 
 void squarings_close(struct squarings *run) {
     if (run->ring)
         run->ring->close(run->ring);
-    number_clear(&run->modulus);
+    for (size_t i = 0; i < run->count; i++)
+        number_clear(&run->moduli[i]);
+    free(run->moduli);
+    free(run->pieces);
 }
 
-static bool check_roundoff(struct squarings *run, struct error *error) {
+bool squarings_check_roundoff(struct squarings *run, struct error *error) {
     double roundoff;
-    if (!run->ring->roundoff(run->ring, 0, &roundoff, error))
+    if (!run->ring->roundoff(run->ring, &roundoff, error))
         return false;
     if (roundoff < ROUNDOFF_LIMIT)
         return true;
-    run->piece->too_short = run->ring->length;
+    run->pieces[0]->too_short = run->ring->length;
     return fail_check(error, FAULT_ROUNDOFF, "round-off of %.3g with a transform of %" PRIu64 " words",
                       roundoff, run->ring->length);
 }
 
 bool squarings_square(struct squarings *run, uint64_t times, int addend, struct error *error) {
-    return run->ring->square(run->ring, times, addend, error) && check_roundoff(run, error);
-}
-
-bool squarings_multiply(struct squarings *run, unsigned slot, unsigned by, struct error *error) {
-    return run->ring->multiply(run->ring, slot, by, error) && check_roundoff(run, error);
+    return run->ring->square(run->ring, times, addend, error) && squarings_check_roundoff(run, error);
 }
 
 mpz_srcptr state_value(mpz_t view, const struct blob *state, const struct number *modulus) {

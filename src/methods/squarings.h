@@ -3,10 +3,11 @@
 
 #include "methods/method.h"
 
-// A method's run begins with this.
+// The members of a ring. It starts as {0}.
 struct squarings {
-    struct piece *piece;
-    struct number modulus; // the piece's number, or a multiple of it
+    struct piece **pieces;
+    struct number *moduli; // each piece's number, or a multiple of it
+    size_t count;
     struct ring *ring;
 };
 
@@ -17,14 +18,14 @@ struct estimate squarings_estimate(const struct piece *piece, const struct numbe
 // The length of a piece whose whole test has `whole` steps.
 uint64_t squarings_length(const struct piece *piece, uint64_t whole);
 
-// Close the run even after a failure.
-bool squarings_open(struct squarings *run, struct piece *piece, const struct number *modulus, unsigned slots,
-                    struct device *device, struct error *error);
+// Members are added before the ring is opened. Close it even after a failure.
+void squarings_add(struct squarings *run, struct piece *piece, const struct number *modulus);
+bool squarings_open(struct squarings *run, unsigned slots, struct device *device, struct error *error);
 void squarings_close(struct squarings *run);
 
 // Both fail with FAULT_ROUNDOFF if the transform proves too short; the next start takes a longer one.
+bool squarings_check_roundoff(struct squarings *run, struct error *error);
 bool squarings_square(struct squarings *run, uint64_t times, int addend, struct error *error);
-bool squarings_multiply(struct squarings *run, unsigned slot, unsigned by, struct error *error);
 
 // The x of a state, read in place.
 mpz_srcptr state_value(mpz_t view, const struct blob *state, const struct number *modulus);

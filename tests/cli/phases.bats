@@ -73,3 +73,30 @@ steps() {
     same "$(final 'select(.status == "prime") | .number' | xargs)" "3*2^2208+1 3*2^534+1"
     same "$(final 'select(.status == "skipped") | .number' | grep -cv '^3.*+1$')" 0
 }
+
+@test "candidates share a run on a GPU, stopped or not, and get the residues that each gets alone" {
+    local filter='"\(.number) \(.method) \(.status) \(.res64) \(.factors)"'
+    printf '%s\n' {3,9,15}'*2^'{4200..4203}{+1,-1} M4253 M4241 >list.txt
+    primefleet test -i list.txt --dir cpu.job
+    start "$TWIN" test -i list.txt --checkpoint-every 0.3
+    eventually saved '.state == "started"'
+    kill -KILL "$job"
+    ends_with 137
+    (($(primefleet status --json | jq -s 'map(select(.state == "started")) | length') > 1))
+    "$TWIN" test -i list.txt
+    diff <(final "$filter" cpu.job | sort) <(final "$filter" | sort)
+    same "$(final 'select(.res64) | .device' | sort -u) $(final '.errors | add' | sort -u)" "Twin GPU 0"
+}
+
+@test "--again computes anew, and resumes a pass that was stopped" {
+    primefleet test M9697 --iters 1000
+    run -0 primefleet test M9697 --iters 1000 --again
+    [[ $output != *resuming* && $output != *"nothing is left"* ]]
+    primefleet test M9697 --iters 1000 --again
+    same "$(final .res64 | uniq -c | awk '{ print $1 }')" 3
+
+    local pass=(test M523 M756839 --method ll --again --dir pass.job --time-limit 1)
+    run -75 primefleet "${pass[@]}"
+    run -75 primefleet "${pass[@]}"
+    contains "$output" "1 finished, 1 part done"
+}

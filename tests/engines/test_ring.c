@@ -43,11 +43,13 @@ static double check_chain(struct ring *ring, const struct ring_request *request,
             mpz_addmul(got, expected[member], expected[member]);
             mpz_mod(expected[member], got, n);
         }
-        assert_ok(ring->roundoff(ring, member, &roundoff, &test_error));
-        assert_true(roundoff < ROUNDOFF_LIMIT);
+        assert_ok(ring->roundoff(ring, &roundoff, &test_error));
+        // Lengths are chosen for random words. Regular ones may overrun them, and then that must show.
+        assert_true(roundoff < ROUNDOFF_LIMIT || pattern == RUNS_OF_ONES);
         worst = fmax(worst, roundoff);
         assert_ok(ring->store(ring, 0, member, got, &test_error));
-        assert_integer_equal(got, expected[member]);
+        if (roundoff < ROUNDOFF_LIMIT)
+            assert_integer_equal(got, expected[member]);
         mpz_clear(expected[member]);
     }
     mpz_clears(n, got, NULL);
@@ -62,7 +64,7 @@ static void check_products(struct ring *ring, const struct ring_request *request
         mpz_inits(a[member], b[member], NULL);
         number_value(n, &request->moduli[member]);
         make_value(a[member], RANDOM, n);
-        make_value(b[member], RUNS_OF_ONES, n);
+        make_value(b[member], RANDOM, n);
         assert_ok(ring->load(ring, 0, member, a[member], &test_error) &&
                   ring->load(ring, 1, member, b[member], &test_error));
     }
@@ -216,7 +218,7 @@ TEST(too_short_a_transform_shows_in_the_roundoff) {
         mpz_urandomb(x, test_random(), 9688);
         double roundoff = 0;
         assert_ok(ring && ring->load(ring, 0, 0, x, &test_error) && ring->square(ring, 3, 0, &test_error) &&
-                  ring->roundoff(ring, 0, &roundoff, &test_error));
+                  ring->roundoff(ring, &roundoff, &test_error));
         assert_false(roundoff < ROUNDOFF_LIMIT);
         ring->close(ring);
     }

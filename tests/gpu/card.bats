@@ -126,6 +126,16 @@ proth prime true F23471 0"
     on_gpu
 }
 
+@test "a batch of candidates is stopped and resumed, and gets the residues of the CPU" {
+    local filter='"\(.number) \(.status) \(.res64) \(.factors) \(.errors | add)"'
+    printf '%s\n' 5'*2^'{23441..23499}{+1,-1} {3..41}'*2^23473+1' >list.txt
+    stop_once_saved '.state == "started"' test -i list.txt
+    on_ranks 2 test -i list.txt --device gpu
+    on_ranks 8 test -i list.txt --device cpu --dir cpu.job
+    diff <(final "$filter" cpu.job | sort) <(final "$filter" | sort)
+    on_gpu
+}
+
 @test "M1000000007 agrees with the CPU, in under 1 GB of host memory" {
     local method
     for method in ll prp; do

@@ -318,6 +318,24 @@ TEST(a_prime_goes_to_another_card_until_two_runs_agree) {
     clear(&f);
 }
 
+TEST(larger_n_wait_for_a_prime_to_be_confirmed_and_go_on_if_it_is_not) {
+    for (int confirmed = 0; confirmed <= 1; confirmed++) {
+        struct fixture f = {0};
+        restart(&f);
+        const struct request request = {&METHOD_PRP, .thorough = true, .stop_on_prime = true};
+        struct task *larger = ask(&f, "3*2^90000-1", request), *other = ask(&f, "5*2^90000-1", request);
+        ask(&f, "3*2^80000-1", request);
+        scheduler_hand_out(&f.scheduler, "now");
+        report(&f, "status=probable-prime");
+        assert_true(!larger->pieces_out && !larger->last_record && other->pieces_out);
+        for (int run = 0; run < 2; run++)
+            report(&f, confirmed ? "status=prime" : "status=composite");
+        finish_all_in_random_order(&f);
+        assert_true(row_is(larger->last_record, "status", confirmed ? "skipped" : "composite"));
+        clear(&f);
+    }
+}
+
 TEST(the_outlook_holds_at_billions_of_iterations) {
     struct fixture f = {0};
     restart(&f);
@@ -340,4 +358,5 @@ RUN_TESTS(CASE(mixed_devices_run_each_curve_once), CASE(more_curves_and_other_bo
           CASE(a_list_reaches_its_level_on_mixed_devices),
           CASE(curves_that_one_task_gives_up_go_to_another_on_the_number),
           CASE(a_prime_goes_to_another_card_until_two_runs_agree),
+          CASE(larger_n_wait_for_a_prime_to_be_confirmed_and_go_on_if_it_is_not),
           CASE(the_outlook_holds_at_billions_of_iterations))

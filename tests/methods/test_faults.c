@@ -96,8 +96,8 @@ static bool faulty_store(struct ring *ring, unsigned slot, size_t member, mpz_t 
     return ok;
 }
 
-static bool faulty_roundoff(struct ring *ring, size_t member, double *roundoff, struct error *error) {
-    bool ok = injection.real_ring.roundoff(ring, member, roundoff, error);
+static bool faulty_roundoff(struct ring *ring, double *roundoff, struct error *error) {
+    bool ok = injection.real_ring.roundoff(ring, roundoff, error);
     if (injection.kind == NOT_A_NUMBER && injection.position >= injection.at && injection.strikes-- > 0)
         *roundoff = NAN;
     return ok;
