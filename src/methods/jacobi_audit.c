@@ -22,8 +22,7 @@ void audit_release(struct audit *audit) {
 }
 
 // A symbol of 0 would mean a factor in common, which is no error.
-static void *run(void *argument) {
-    struct audit *audit = argument;
+static void judge(struct audit *audit) {
     mpz_t s, n, view;
     mpz_inits(s, n, NULL);
     mpz_sub_ui(s, state_value(view, audit->state, &audit->modulus), 2);
@@ -31,6 +30,10 @@ static void *run(void *argument) {
     audit->sound = mpz_jacobi(s, n) <= 0;
     mpz_clears(s, n, NULL);
     mailbox_put(&audit->done, audit);
+}
+
+static void *run(void *audit) {
+    judge(audit);
     audit_release(audit);
     return NULL;
 }
@@ -40,10 +43,12 @@ struct audit *audit_start(struct blob *state, const struct number *modulus) {
     *audit = (struct audit){.owners = 2, .state = blob_share(state), .done = MAILBOX_EMPTY};
     number_init_copy(&audit->modulus, modulus);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, run, audit) == 0)
+    if (pthread_create(&thread, NULL, run, audit) == 0) {
         pthread_detach(thread);
-    else
-        run(audit);
+    } else {
+        audit->owners = 1;
+        judge(audit);
+    }
     return audit;
 }
 

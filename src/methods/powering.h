@@ -22,6 +22,6 @@ struct estimate powering_estimate_modulo(const struct piece *piece, const struct
 bool powering_joins(const struct piece *first, const struct piece *other, const struct profile *profile);
 void *powering_start(power_describer *describe, struct piece *pieces, size_t count, struct device *device,
                      struct error *error);
-bool powering_step(void *run, struct range *steps, struct error *error);
-bool powering_save(void *run, struct blob **states, struct error *error);
-void powering_close(void *run);
+bool powering_step(void *opaque, struct range *steps, struct error *error);
+bool powering_save(void *opaque, struct blob **states, struct error *error);
+void powering_close(void *opaque);

@@ -44,15 +44,34 @@ job_directories() {
     agrees 0 "$HARD" -timestamp -sigma 7 1000 2e4
     agrees 0 "$HARD" -param 1 -sigma 7 1000 1
     agrees 0 "$HARD" -sigma 2:7 1000 2e4
-    agrees 2 "4099*4111*$HARD" -sigma 3:99 300 0
     agrees 6 "$FACTOR*$HARD" -sigma "3:$SIGMA" 2000 1e4
-    agrees 10 '4099*4111*117876683047' -sigma 3:99 300 0
     agrees 14 "$SMALL" -sigma 3:9 1000 51606
     agrees 14 "$LUCKY" -one -sigma "3:$SIGMA" 2000 0
     agrees 14 '20! + 1' -sigma 3:677 1000 0
     agrees 6 "2*$HARD" -one 1000 0
     agrees 0 '' 1000
     same "$(job_directories)" 0
+}
+
+# twins COFACTOR: a residue whose point has the order 101 modulo two long primes, which nothing can then part.
+twins() {
+    gp -q -s 100M <<<"setrand(1); rest = $1; "'\
+        parts = vector(2, i, p = nextprime(i * 10^18); \
+            until(ellcard(e) % 101 == 0 && (point = ellmul(e, random(e), ellcard(e) / 101)) != [0], \
+                a = Mod(random(p), p); e = ellinit([0, a, 0, 1, 0])); [a, point[1]]); \
+        [a, x] = vector(2, j, chinese([parts[1][j], parts[2][j], Mod(1234567 * j, rest)])); \
+        print("METHOD=ECM; ETYPE=1; A=", lift(a), "; B1=50; N=", a.mod, "; X=", lift(x), ";")'
+}
+
+@test "a composite factor has GMP-ECM's lines and statuses" {
+    local case theirs
+    for case in "2 $HARD" "10 2^61-1"; do
+        twins "${case#* }" >residue.txt
+        run "-${case% *}" ecm -resume residue.txt 50 1000
+        theirs=$(plain <<<"$output" | sed -n '/Factor found/,$p')
+        run "-${case% *}" --separate-stderr "$DROP_IN" -resume residue.txt 50 1000
+        same "$(plain <<<"$output" | sed -n '/Factor found/,$p')" "$theirs"
+    done
 }
 
 @test "inputs are answered in order, repeats too, and the latest find decides the status" {
