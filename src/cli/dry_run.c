@@ -7,6 +7,7 @@
 #include "base/row.h"
 #include "cli/table.h"
 #include "job/picker.h"
+#include "job/searches.h"
 #include "job/stints.h"
 
 static const double FARTHEST_CLIMB_SECONDS = 86400; // where a task with no goal is left
@@ -129,7 +130,7 @@ void dry_run(struct scheduler *scheduler, bool json) {
     FOR_EACH(task, scheduler->queue.list) {
         if ((*task)->sweep)
             preview_sweep(&preview, *task);
-        else
+        else if (!searches_is_needless(scheduler->book, *task))
             preview_test(&preview, *task);
     }
     table_print(&preview.table);

@@ -28,6 +28,16 @@ static bool find_tasks(struct map *dropped, size_t *counts, const struct book *b
     return true;
 }
 
+// What was skipped for a prime is open again without it.
+static void add_skipped(struct map *dropped, const struct book *book) {
+    FOR_EACH(task, book->tasks) {
+        bool skipped = (*task)->last_record && row_is((*task)->last_record, "status", "skipped");
+        const struct task *prime = skipped ? book_least_prime(book, &(*task)->number) : NULL;
+        if (prime && map_get(dropped, prime->key))
+            map_put(dropped, (*task)->key, dropped);
+    }
+}
+
 static void report(const char *text, size_t tasks, bool json) {
     struct text row = {0};
     row_put(&row, "number", "%s", text);
@@ -47,7 +57,9 @@ static int forget(const struct candidates *numbers, const char *directory, bool 
     size_t *counts = allocate(numbers->list.count, sizeof *counts);
     int status = EXIT_FAILURE;
     if (store_open(&store, directory, &book, &error)) {
-        if (!find_tasks(&dropped, counts, &book, numbers, &error))
+        bool found = find_tasks(&dropped, counts, &book, numbers, &error);
+        add_skipped(&dropped, &book);
+        if (!found)
             status = EXIT_USAGE;
         else if (results_file_repair(directory, &book, &error) &&
                  store_drop_tasks(&store, &dropped, &error) && results_file_rewrite(directory, &book, &error))

@@ -8,6 +8,7 @@
 #include "base/expression.h"
 #include "base/file.h"
 #include "base/note.h"
+#include "cli/checks.h"
 #include "cli/residues.h"
 #include "formats/number_list.h"
 
@@ -91,6 +92,11 @@ static bool take_number(void *context, const struct listing *listing, struct err
                 MOST_TASKS);
 }
 
+// The file of an option that takes its numbers from lines of its own kind, or NULL.
+static const char *own_file(const struct options *options) {
+    return options->resume ? options->resume : options->check;
+}
+
 static bool read_file(struct reader *reader, const char *path, struct error *error) {
     bool standard = strcmp(path, "-") == 0;
     FILE *stream = standard ? stdin : fopen(path, "rbe");
@@ -100,9 +106,11 @@ static bool read_file(struct reader *reader, const char *path, struct error *err
         note("reading numbers from the terminal, one a line; end with Ctrl-D");
     reader->file = standard ? "standard input" : path;
     reader->last_bad_line = 0;
-    bool ok = reader->options->resume ? residues_read(reader->candidates, stream, reader->file,
-                                                      reader->options, &reader->bad_lines, error)
-                                      : number_list_read(stream, reader->file, take_number, reader, error);
+    const struct options *options = reader->options;
+    bool ok = own_file(options)
+                  ? (options->resume ? residues_read : checks_read)(reader->candidates, stream, reader->file,
+                                                                    options, &reader->bad_lines, error)
+                  : number_list_read(stream, reader->file, take_number, reader, error);
     if (!standard)
         fclose(stream);
     return ok;
@@ -118,7 +126,7 @@ static bool judge(const struct reader *reader, struct error *error) {
     if (reader->bad_lines)
         note("skipping %" PRIu64 " bad line%s", reader->bad_lines, plural);
     return reader->rules->as_gmp_ecm || reader->seen.count || reader->candidates->list.count ||
-           (reader->options->resume && !reader->bad_lines) ||
+           (own_file(reader->options) && !reader->bad_lines) ||
            fail(error, "there is no number to work on; give one, or a file of them with -i");
 }
 
@@ -133,7 +141,7 @@ bool input_read(struct candidates *candidates, const struct options *options, co
     FOR_EACH(path, options->inputs)
         ok = ok && read_file(&reader, *path, error);
     if (!options->operands.count && !options->inputs.count)
-        ok = read_file(&reader, options->resume ? options->resume : "-", error);
+        ok = read_file(&reader, own_file(options) ? own_file(options) : "-", error);
     stop_at_once(false);
     ok = ok && judge(&reader, error);
     map_clear(&reader.seen);

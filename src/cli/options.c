@@ -41,10 +41,18 @@ READER(read_save) {
     return *value || fail(error, "the name is empty");
 }
 
-READER(read_resume) {
-    bool first = !options->resume;
-    options->resume = value;
+static bool set_sole_file(const char **file, const char *value, struct error *error) {
+    bool first = !*file;
+    *file = value;
     return (*value && first) || fail(error, "give it one file; several can be joined with cat");
+}
+
+READER(read_resume) {
+    return set_sole_file(&options->resume, value, error);
+}
+
+READER(read_check) {
+    return set_sole_file(&options->check, value, error);
 }
 
 READER(read_format) {
@@ -218,6 +226,8 @@ static const struct option_row {
      .read = read_bench_method},
     {"iters", "N", ON_TEST, "stop after N squarings and report the residue so far", .read = read_iterations},
     {"again", NULL, ON_TEST, "compute anew what has been finished", FLAG(again)},
+    {"check", "FILE", ON_TEST, "run another program's results again, and say whether they match",
+     .read = read_check},
     {"stop-on-prime", "k", ON_TEST, "after a prime k*2^n+c, skip the larger n of that k and c",
      .read = read_stop_on_prime},
     {"size", "BITS,...", ON_BENCH | ON_COMPILE, "ECM moduli of these sizes", .read = read_sizes},

@@ -29,7 +29,7 @@ struct options {
     uint64_t shard, shards;
     struct request request;
     struct credits credits;
-    const char *save, *resume;
+    const char *save, *resume, *check;
     bool has_param;
 
     LIST(uint64_t) sizes;

@@ -39,6 +39,13 @@ static bool admit(struct candidate *candidate, struct error *error) {
 }
 
 static int run(const struct options *options) {
+    const struct request *request = &options->request;
+    struct error error;
+    if (options->check && (options->operands.count || options->inputs.count || request->method ||
+                           request->parameters.iterations || request->stop_on_prime)) {
+        error_set(&error, FAULT_NONE, "--check takes its numbers and their tests from its file");
+        return complain(EXIT_USAGE, &error);
+    }
     work(options, &(struct input_rules){.most_bits = NUMBER_MOST_BITS, .admit = admit});
 }
 

@@ -8,7 +8,7 @@
 #include "base/row.h"
 
 // Any other field is a string, as integers that may pass 2^53 are.
-static const char BOOLEANS[] = " final running confirmed ";
+static const char BOOLEANS[] = " final running confirmed matches ";
 static const char INTEGERS[] =
     " base batch shift residue_type exponent iterations total_iterations fft_length b1 "
     "b2 curves total_curves curves_saved stage "

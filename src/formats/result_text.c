@@ -47,6 +47,9 @@ void result_details_append(struct text *details, const char *row) {
     }
     if (row_is(row, "method", "proth") && row_has(row, "base"))
         text_printf(details, "%sbase %" PRIu64, separator(details, start), row_count(row, "base"));
+    if (row_has(row, "matches"))
+        text_printf(details, "%s%s", separator(details, start),
+                    row_is(row, "matches", "true") ? "matches" : "DOES NOT MATCH");
     if (row_has(row, "confirmed"))
         text_printf(details, "%sconfirmed by a second run", separator(details, start));
     append_field(details, "; it divides ", row, "divides", "");

@@ -25,10 +25,11 @@
     X(cuMemAlloc)                                                                                            \
     X(cuMemFree)                                                                                             \
     X(cuMemsetD8Async)                                                                                       \
-    X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync) X(cuModuleLoadData) X(cuModuleUnload)     \
-        X(cuModuleGetFunction) X(cuFuncSetAttribute) X(cuLaunchKernel) X(cuStreamBeginCapture)               \
-            X(cuStreamEndCapture) X(cuGraphInstantiateWithFlags) X(cuGraphDestroy) X(cuGraphLaunch)          \
-                X(cuGraphExecDestroy)
+    X(cuMemcpyHtoDAsync)                                                                                     \
+    X(cuMemcpyDtoHAsync)                                                                                     \
+    X(cuMemcpyDtoDAsync) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute)  \
+        X(cuLaunchKernel) X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphInstantiateWithFlags)       \
+            X(cuGraphDestroy) X(cuGraphLaunch) X(cuGraphExecDestroy)
 
 #define DRIVER_POINTER(function) __typeof__(function) *(function);
 extern struct cuda_driver { DRIVER_FUNCTIONS(DRIVER_POINTER) } cuda_driver;

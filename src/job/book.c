@@ -111,7 +111,9 @@ static void apply_result(struct book *book, struct task *task, const char *entry
     else
         task->earlier_record = record.row;
     const struct task *least =
-        task->last_record && row_is(entry, "status", "prime") ? book_least_prime(book, &task->number) : task;
+        task->last_record && row_is(entry, "status", "prime") && task_is_in_sequence(task)
+            ? book_least_prime(book, &task->number)
+            : task;
     if (!least || least->number.n > task->number.n)
         map_put(&book->least_primes, sequence_key(&task->number), task);
 }
@@ -176,7 +178,14 @@ void book_enter(struct book *book, struct text *entry) {
 
 struct task *book_ask(struct book *book, const char *text, const struct number *number,
                       const struct request *request, uint64_t random) {
+    // A test that has run to its end is as good with --stop-on-prime as without.
+    struct request twin = *request;
+    twin.stop_on_prime = !request->stop_on_prime;
     struct key key = task_key(number, request);
+    struct task *other =
+        book_task(book, key) || request->parameters.repeat ? NULL : book_task(book, task_key(number, &twin));
+    if (other && other->last_record && !row_is(other->last_record, "status", "skipped"))
+        return other;
     if (!book_task(book, key)) {
         struct text entry = book_begin("task", NULL);
         task_put(&entry, text, number, request, random);

@@ -111,7 +111,6 @@ static bool verify(struct driver *driver, struct error *error) {
     if (ok) {
         driver->verified = driver->position;
         driver->unwritten = true;
-        driver->faults_in_a_row = 0;
     }
     return ok;
 }
@@ -123,6 +122,9 @@ static bool go_back(struct driver *driver, struct error *error) {
         return false;
     FOR_PIECES(piece, driver)
         piece->tally.errors[error->fault]++;
+    if (driver->position > driver->fell_back_to)
+        driver->faults_in_a_row = 0;
+    driver->fell_back_to = driver->position;
     if (++driver->faults_in_a_row == MOST_FAULTS_IN_A_ROW)
         return fail_within(error,
                            "giving up after %d failed checks in a row, so the device is probably faulty",

@@ -25,7 +25,8 @@ struct driver {
     void *run;
     uint64_t run_end, stride;
     double checkpoint_every, checkpoint_due;
-    int faults_in_a_row;
+    int faults_in_a_row; // that went back to the same position
+    uint64_t fell_back_to;
 };
 
 // Takes over what the pieces hold.

@@ -24,6 +24,11 @@ static bool agree(const char *a, const char *b) {
     return agree_on(a, b, "status") && agree_on(a, b, "res64");
 }
 
+static bool is_as_expected(const char *outcome, const char *expected) {
+    bool passed = strstr(row_label(outcome, "status").chars, "prime");
+    return passed ? strcmp(expected, EXPECTED_PASS) == 0 : row_is(outcome, "res64", expected);
+}
+
 // NULL if the outcome is the last word.
 static const struct method *next_method(const struct task *task, const char *outcome, bool repeated) {
     if (!task->thorough || !task->method->start || (repeated && agree(outcome, task->earlier_record)))
@@ -46,6 +51,8 @@ void phases_enter(struct book *book, struct task *task, const struct piece *piec
     const struct method *next = next_method(task, outcome, repeated);
     struct text fields = {0};
     row_put_all(&fields, outcome);
+    if (task->expected)
+        row_put(&fields, "matches", "%s", is_as_expected(outcome, task->expected) ? "true" : "false");
     if (repeated && !next)
         row_put(&fields, "confirmed", "true");
     if (task->divides && row_is(outcome, "status", "prime"))

@@ -41,7 +41,8 @@ struct handout *scheduler_handout(struct scheduler *scheduler, int rank, uint64_
 void scheduler_finish(struct scheduler *scheduler, struct handout *handout, const struct piece *piece,
                       const char *outcome, const char *time) {
     struct task *task = handout->task;
-    task->last_rank = handout->rank + 1;
+    if (piece->method != &METHOD_FERMAT_DIVISOR) // which is no run to be confirmed
+        task->last_rank = handout->rank + 1;
     sweeps_withdraw(scheduler, handout);
     if (!task->sweep) {
         searches_finish(scheduler, task, piece, outcome, time);

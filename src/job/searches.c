@@ -30,17 +30,24 @@ static void close_claim(struct scheduler *scheduler, const struct task *task) {
     }
 }
 
+// A task that may be a prime itself is always seen through.
+static bool may_skip(const struct task *task) {
+    return task->stop_on_prime && !task->earlier_record && task_is_in_sequence(task);
+}
+
+bool searches_is_needless(const struct book *book, const struct task *task) {
+    const struct task *prime = may_skip(task) ? book_least_prime(book, &task->number) : NULL;
+    return prime && is_above(&task->number, &prime->number);
+}
+
 // Under --stop-on-prime, a task above a prime is skipped, and one above a prime that is not yet confirmed
 // waits.
 static bool holds_back(struct scheduler *scheduler, struct task *task, const char *time) {
-    if (!task->stop_on_prime)
+    if (!may_skip(task))
         return false;
-    const struct task *prime = book_least_prime(scheduler->book, &task->number);
-    if (prime && is_above(&task->number, &prime->number)) {
+    if (searches_is_needless(scheduler->book, task)) {
         phases_skip(scheduler->book, task, time);
         scheduler->finished++;
-        if (task->earlier_record)
-            close_claim(scheduler, task);
         return true;
     }
     FOR_EACH(claim, scheduler->claims) {

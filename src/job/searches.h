@@ -11,3 +11,6 @@ void searches_finish(struct scheduler *scheduler, struct task *task, const struc
 bool searches_give_sequel(struct scheduler *scheduler, int rank, const char *time);
 bool searches_start(struct scheduler *scheduler, int rank, struct task *task, size_t askers,
                     const char *time);
+
+// Whether --stop-on-prime skips the task, for a prime in the book.
+bool searches_is_needless(const struct book *book, const struct task *task);

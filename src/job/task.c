@@ -1,5 +1,7 @@
 #include "job/task.h"
 
+#include <fnmatch.h>
+
 #include "base/row.h"
 #include "methods/ecm/ecm.h"
 
@@ -15,6 +17,8 @@ static void put_request(struct text *row, const struct number *number, const str
     row_put_count(row, "one", request->one);
     row_put_count(row, "thorough", request->thorough);
     row_put_count(row, "stop_on_prime", request->stop_on_prime && request->method != &METHOD_ECM);
+    if (*request->expected.chars)
+        row_put(row, "expected", "%s", request->expected.chars);
     if (request->seeds)
         key_put(row, "seeds", seeds_key(request->seeds));
 }
@@ -58,6 +62,8 @@ struct task *task_new_from(const char *row, struct lineages *lineages, struct er
                           .parameters = parameters_get(row),
                           .thorough = row_has(row, "thorough"),
                           .stop_on_prime = row_has(row, "stop_on_prime")};
+    if (row_has(row, "expected"))
+        task->expected = row_string(row, "expected");
     number_init(&task->number);
     number_get(&task->number, row);
     if (method == &METHOD_ECM) {
@@ -88,6 +94,7 @@ void task_free(struct task *task) {
         sweep_free(task->sweep);
     number_clear(&task->number);
     free(task->divides);
+    free(task->expected);
     free(task->text);
     free(task);
 }
@@ -103,6 +110,10 @@ void task_init_piece(struct piece *piece, const struct task *task) {
     number_init_copy(&piece->number, &task->number);
     if (task->sweep)
         number_set(&piece->number, task_lineage(task)->cofactor);
+}
+
+bool task_is_in_sequence(const struct task *task) {
+    return fnmatch("*\\**( )2?(^1)*( )[+-]*( )1", task->text, FNM_EXTMATCH) != 0;
 }
 
 struct lineage *task_lineage(const struct task *task) {

@@ -5,11 +5,14 @@
 #include "methods/ecm/seeds.h"
 #include "methods/method.h"
 
+#define EXPECTED_PASS "pass"
+
 // Zero leaves a value to its default.
 struct request {
     const struct method *method;
     struct parameters parameters;
-    bool thorough; // for a test: small factors first, and a prime is proved and confirmed
+    bool thorough;         // for a test: small factors first, and a prime is proved and confirmed
+    struct label expected; // for a test that checks another program: its res64, or EXPECTED_PASS
 
     // For ECM. Without a B1, the bounds rise until the t-level is reached, or for ever.
     uint64_t curves, sigma;
@@ -64,7 +67,8 @@ struct task {
     bool thorough, stop_on_prime;
     const char *earlier_record; // that of the phase before
     char *divides;              // the Fermat number that it has been found to divide
-    int last_rank;              // in this command, counted from 1
+    char *expected;
+    int last_rank; // in this command, counted from 1
 
     bool named, started; // by the command now running
     size_t pieces_out;
@@ -81,6 +85,9 @@ void task_free(struct task *task);
 
 // A piece of the task at position 0: a test's only one, or for ECM one on the cofactor with no sigmas yet.
 void task_init_piece(struct piece *piece, const struct task *task);
+
+// Whether a test is of k*2^n+c as the number is held. One that was written with n = 1 is held with another k.
+bool task_is_in_sequence(const struct task *task);
 
 // For ECM tasks.
 struct lineage *task_lineage(const struct task *task);

@@ -21,13 +21,16 @@ void audit_release(struct audit *audit) {
     free(audit);
 }
 
-// A symbol of 0 would mean a factor in common, which is no error.
+// With both symbols right, those of all later values are too. A symbol of 0 would mean a factor in common,
+// which is no error.
 static void judge(struct audit *audit) {
     mpz_t s, n, view;
     mpz_inits(s, n, NULL);
-    mpz_sub_ui(s, state_value(view, audit->state, &audit->modulus), 2);
     number_value(n, &audit->modulus);
+    mpz_sub_ui(s, state_value(view, audit->state, &audit->modulus), 2);
     audit->sound = mpz_jacobi(s, n) <= 0;
+    mpz_add_ui(s, s, 4);
+    audit->sound = audit->sound && mpz_jacobi(s, n) >= 0;
     mpz_clears(s, n, NULL);
     mailbox_put(&audit->done, audit);
 }

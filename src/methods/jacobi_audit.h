@@ -1,6 +1,6 @@
-// The Jacobi check of a Lucas-Lehmer value: (s - 2 | N) = -1 from the first step on, and about half of all
-// errors break that for good. It takes half a minute at 136M bits, so it has a thread of its own, for which
-// nobody waits.
+// The Jacobi check of a Lucas-Lehmer value: (s - 2 | N) = -1 and (s + 2 | N) = 1 from the first step on, and
+// about half of all errors break that for good. It takes a minute at 136M bits, so it has a thread of its
+// own, for which nobody waits.
 #pragma once
 
 #include "base/blob.h"

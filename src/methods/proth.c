@@ -1,5 +1,7 @@
 // Proth's test. For N = k*2^n+1 with k < 2^n, and a base a with Jacobi symbol (a|N) = -1, N is prime exactly
 // when a^((N-1)/2) = -1. The base and the residue are chosen as LLR, PRST and proth20 choose them.
+#include "methods/proth.h"
+
 #include "base/primes.h"
 #include "base/row.h"
 #include "methods/powering.h"
@@ -24,7 +26,7 @@ static uint32_t find_base(mpz_t factor, const struct number *number) {
     }
 }
 
-static uint32_t base_of(const struct number *number) {
+uint32_t proth_base(const struct number *number) {
     mpz_t factor;
     mpz_init(factor);
     uint32_t base = find_base(factor, number);
@@ -33,11 +35,11 @@ static uint32_t base_of(const struct number *number) {
 }
 
 static uint64_t length(const struct piece *piece) {
-    return base_of(&piece->number) ? squarings_length(piece, piece->number.n - 1) : 0;
+    return proth_base(&piece->number) ? squarings_length(piece, piece->number.n - 1) : 0;
 }
 
 static void describe(struct power *power, const struct piece *piece) {
-    power->base = base_of(&piece->number);
+    power->base = proth_base(&piece->number);
     power->raised_to_k = true;
 }
 

@@ -100,3 +100,14 @@ steps() {
     run -75 primefleet "${pass[@]}"
     contains "$output" "1 finished, 1 part done"
 }
+
+@test "--stop-on-prime skips only for a prime of that k that stands, and redoes nothing" {
+    primefleet test '3*2^189+1'
+    run -0 primefleet test --stop-on-prime k '3*2^189+1' '3*2^201+1' '5*2^1+1' '5 * 2 + 1' '3*2^3-1'
+    contains "$output" "1 finished"
+    same "$(final '"\(.number) \(.status)"' | sort | xargs)" "3*2^189+1 prime 3*2^201+1 skipped 3*2^3-1 prime 5*2^1+1 prime"
+    same "$(primefleet test --stop-on-prime k '3*2^5000000+1' --dry-run --json | jq -r .seconds)" 0
+    primefleet forget '3*2^189+1'
+    primefleet test --stop-on-prime k '3*2^201+1'
+    same "$(steps '3*2^201+1')" "proth prime false,proth prime true"
+}

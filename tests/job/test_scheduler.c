@@ -318,6 +318,18 @@ TEST(a_prime_goes_to_another_card_until_two_runs_agree) {
     clear(&f);
 }
 
+TEST(the_trial_as_a_fermat_divisor_does_not_count_as_the_other_card) {
+    struct fixture f = {.profiles = {CARD, CARD}};
+    f.profiles[1].card.uuid[0] = 'b';
+    restart(&f);
+    ask(&f, "3*2^2208+1", (struct request){&METHOD_PROTH, .thorough = true});
+    scheduler_hand_out(&f.scheduler, "now");
+    report(&f, "status=prime");
+    report(&f, "");
+    assert_true(newest(&f)->piece.method == &METHOD_PROTH && f.last_rank == 1);
+    clear(&f);
+}
+
 TEST(larger_n_wait_for_a_prime_to_be_confirmed_and_go_on_if_it_is_not) {
     for (int confirmed = 0; confirmed <= 1; confirmed++) {
         struct fixture f = {0};
@@ -358,5 +370,6 @@ RUN_TESTS(CASE(mixed_devices_run_each_curve_once), CASE(more_curves_and_other_bo
           CASE(a_list_reaches_its_level_on_mixed_devices),
           CASE(curves_that_one_task_gives_up_go_to_another_on_the_number),
           CASE(a_prime_goes_to_another_card_until_two_runs_agree),
+          CASE(the_trial_as_a_fermat_divisor_does_not_count_as_the_other_card),
           CASE(larger_n_wait_for_a_prime_to_be_confirmed_and_go_on_if_it_is_not),
           CASE(the_outlook_holds_at_billions_of_iterations))

@@ -280,6 +280,17 @@ TEST(the_jacobi_check_catches_about_half_and_mends_those) {
     assert_true(caught > 60 && right >= caught);
 }
 
+// Saved after every step, a wrong value is audited with no squaring in between.
+TEST(no_wrong_value_becomes_a_mark_that_cannot_be_left) {
+    for (int trial = 0; trial < 40; trial++) {
+        struct driver driver;
+        assert_ok(run_with((struct injection){FLIP, 2 + random_below(2), .checkpoint_every = 1e-9}, &driver,
+                           test_of("M131", 0)));
+        assert_true(driver.pieces->tally.errors[FAULT_JACOBI] <= 1);
+        driver_clear(&driver);
+    }
+}
+
 TEST(zeroed_data_is_no_prime_in_the_other_lucas_tests) {
     for (uint64_t at = 996; at <= 998; at++)
         assert_repaired((struct injection){ZEROS, at, .strikes = 1}, test_by(&METHOD_LLR, "3*2^1000-1"),
@@ -318,6 +329,7 @@ TEST(every_disturbed_ladder_is_caught_and_done_again) {
 
 RUN_TESTS(CASE(a_thousand_flipped_bits_never_get_past_the_gerbicz_check),
           CASE(the_jacobi_check_catches_about_half_and_mends_those),
+          CASE(no_wrong_value_becomes_a_mark_that_cannot_be_left),
           CASE(zeroed_data_is_no_prime_in_the_other_lucas_tests),
           CASE(too_short_a_transform_is_replaced_by_a_longer_one), CASE(not_a_number_is_caught),
           CASE(zeroed_data_is_never_a_prime), CASE(zeroed_data_does_not_hide_a_prime),
