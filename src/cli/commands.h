@@ -14,7 +14,7 @@ extern const struct command COMMAND_ECM, COMMAND_TEST, COMMAND_STATUS, COMMAND_R
     COMMAND_DEVICES, COMMAND_BENCH, COMMAND_COMPILE;
 
 // The whole program, when it is called by the name primefleet-ecm.
-int gmp_ecm_main(int argc, char **argv);
+int gmp_ecm_main(char **argv);
 
 // Prints the error and returns the status.
 int complain(int status, const struct error *error);

@@ -100,7 +100,7 @@ static bool stands_in_for_gmp_ecm(const char *path) {
 int main(int argc, char **argv) {
     fill_standard_descriptors();
     memory_serve_gmp();
-    int status = (argc && stands_in_for_gmp_ecm(*argv) ? gmp_ecm_main : dispatch)(argc, argv);
+    int status = argc && stands_in_for_gmp_ecm(*argv) ? gmp_ecm_main(argv) : dispatch(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     note("cannot write to standard output: %s", strerror(errno));

@@ -182,19 +182,10 @@ static bool complete(struct call *call, struct error *error) {
                 request->parameters.param, valid.first, range_end(valid) - 1);
 }
 
-static struct key arguments_key(int argc, char **argv) {
-    struct text all = {0};
-    for (int i = 1; i < argc; i++)
-        text_append(&all, argv[i], strlen(argv[i]) + 1);
-    struct key key = key_of(text_string(&all), all.length);
-    text_clear(&all);
-    return key;
-}
-
-bool call_parse(struct call *call, int argc, char **argv, struct error *error) {
-    *call = (struct call){.key = arguments_key(argc, argv), .b2_scale = 1};
+bool call_parse(struct call *call, char **argv, struct error *error) {
+    *call = (struct call){.arguments = argv + 1, .b2_scale = 1};
     options_init(&call->options, ON_ECM);
-    char **words = argv + 1;
+    char **words = call->arguments;
     while (*words && **words == '-')
         if (!take_flag(call, &words, error))
             return false;

@@ -5,7 +5,7 @@
 
 struct call {
     struct options options; // all that primefleet has an option for
-    struct key key;         // of the arguments
+    char **arguments;
     bool quiet, timestamps, skips_primes, appends;
     bool gpu;              // curves are run and reported in batches
     uint64_t batch;        // 0 leaves it to the devices
@@ -14,5 +14,5 @@ struct call {
 };
 
 // Clear the options even after a failure.
-bool call_parse(struct call *call, int argc, char **argv, struct error *error);
+bool call_parse(struct call *call, char **argv, struct error *error);
 void call_print_help(void);

@@ -6,10 +6,9 @@
 #include <unistd.h>
 
 #include "base/note.h"
-#include "base/row.h"
 #include "cli/commands.h"
+#include "cli/directory.h"
 #include "cli/display.h"
-#include "cli/gmp_ecm/directory.h"
 #include "cli/gmp_ecm/rounds.h"
 #include "cli/work.h"
 #include "formats/save_file.h"
@@ -57,18 +56,6 @@ static bool muster(struct session *session) {
     if (session->call.gpu || coordinator->profiles->has_gpu)
         display_devices(coordinator->profiles, ranks);
     return true;
-}
-
-static struct key key_of_call(const struct session *session) {
-    struct key key = session->call.key;
-    FOR_EACH(candidate, session->candidates.list) {
-        struct text row = {0};
-        key_put(&row, "before", key);
-        key_put(&row, "task", task_key(&candidate->number, &candidate->request));
-        key = key_of(row.chars, row.length);
-        text_clear(&row);
-    }
-    return key;
 }
 
 // The file is made at once, so that of two calls with -save only one gets it.
@@ -169,16 +156,17 @@ static int lead(struct coordinator *coordinator, void *context) {
     session->coordinator = coordinator;
     bool read = input_read(&session->candidates, &session->call.options, &rules, &session->error);
     stop_watch(0);
-    int status = read && directory_claim(&session->directory, key_of_call(session), &session->error)
+    int status = read && directory_claim(&session->directory, "primefleet-ecm", session->call.arguments,
+                                         &session->candidates, &session->error)
                      ? run_in_directory(session)
                      : complain(EXIT_FAILURE, &session->error);
     candidates_clear(&session->candidates);
     return status;
 }
 
-int gmp_ecm_main(int argc, char **argv) {
+int gmp_ecm_main(char **argv) {
     struct session session = {0};
-    bool ok = call_parse(&session.call, argc, argv, &session.error);
+    bool ok = call_parse(&session.call, argv, &session.error);
     if (ok && !session.call.options.help) {
         if (launcher_rank() != 0)
             stop_watch(0);

@@ -1,4 +1,4 @@
-#include "cli/gmp_ecm/directory.h"
+#include "cli/directory.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -7,9 +7,10 @@
 
 #include "base/file.h"
 #include "base/note.h"
+#include "base/row.h"
 #include "store/lock.h"
 
-#define NAME "primefleet-ecm.%.16s."
+#define NAME "%s.%.16s."
 
 // Another copy of the call may take a new directory before its maker has locked it.
 enum { MOST_TRIES = 16 };
@@ -34,8 +35,8 @@ static bool take(struct directory *directory, const char *path, struct error *er
     return true;
 }
 
-static bool take_abandoned(struct directory *directory, struct key call) {
-    char *pattern = format_string(NAME "??????", key_hex(call).chars);
+static bool take_abandoned(struct directory *directory, const char *program, struct key call) {
+    char *pattern = format_string(NAME "??????", program, key_hex(call).chars);
     glob_t found = {0};
     glob(pattern, 0, NULL, &found);
     bool taken = false;
@@ -46,10 +47,28 @@ static bool take_abandoned(struct directory *directory, struct key call) {
     return taken;
 }
 
-bool directory_claim(struct directory *directory, struct key call, struct error *error) {
-    bool taken = take_abandoned(directory, call), made = true;
+static struct key key_of_call(char **arguments, const struct candidates *candidates) {
+    struct text all = {0};
+    for (; *arguments; arguments++)
+        text_append(&all, *arguments, strlen(*arguments) + 1);
+    struct key key = key_of(text_string(&all), all.length);
+    text_clear(&all);
+    FOR_EACH(candidate, candidates->list) {
+        struct text row = {0};
+        key_put(&row, "before", key);
+        key_put(&row, "task", task_key(&candidate->number, &candidate->request));
+        key = key_of(row.chars, row.length);
+        text_clear(&row);
+    }
+    return key;
+}
+
+bool directory_claim(struct directory *directory, const char *program, char **arguments,
+                     const struct candidates *candidates, struct error *error) {
+    struct key call = key_of_call(arguments, candidates);
+    bool taken = take_abandoned(directory, program, call), made = true;
     for (int tries = 0; !taken && made && tries < MOST_TRIES; tries++) {
-        char *path = format_string(NAME "XXXXXX", key_hex(call).chars);
+        char *path = format_string(NAME "XXXXXX", program, key_hex(call).chars);
         made = mkdtemp(path) ||
                fail(error, "cannot make a job directory in the current folder: %s; run it in another",
                     strerror(errno));
