@@ -72,8 +72,13 @@ int display_finish(struct display *display, int status) {
 static bool show_records(void *context, size_t count, struct error *error) {
     struct display *display = context;
     struct range fresh = {display->durable, count - display->durable};
+    const struct scribe *scribe = display->scribe;
     display->durable = count;
+    if (scribe)
+        display->printed = count;
     return (!fresh.count || results_file_append(display->directory, display->book, fresh, error)) &&
+           (!scribe ||
+            scribe->take(scribe->context, display->book, count, &display->output.waiting, error)) &&
            print_records(display, error);
 }
 

@@ -5,6 +5,14 @@
 #include "base/outlet.h"
 #include "mpi/coordinator.h"
 
+// Takes the results in place of standard output. It is told, again and again, that the book's first `count`
+// records are durable, and may add to what is printed.
+struct scribe {
+    void *context;
+    bool (*take)(void *context, const struct book *book, size_t count, struct text *output,
+                 struct error *error);
+};
+
 struct display {
     const struct book *book;
     const char *directory;
@@ -12,6 +20,7 @@ struct display {
     size_t durable, printed; // of the book's records; the printing lags while the reader does
     struct outlet output;
     double log_due;
+    const struct scribe *scribe; // optional
 };
 
 // The records that the book has already are not news. Until display_finish, nothing waits for a reader.

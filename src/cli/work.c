@@ -3,15 +3,14 @@
 #include "base/note.h"
 #include "base/quantity.h"
 #include "cli/commands.h"
-#include "cli/display.h"
 #include "cli/dry_run.h"
 #include "formats/results_file.h"
 #include "formats/save_file.h"
 
 struct job {
     const struct options *options;
-    const struct input_rules *rules;
     const char *directory;
+    const struct scribe *scribe;
     struct coordinator *coordinator;
     struct candidates candidates;
     struct book book;
@@ -138,6 +137,7 @@ static int run_in_store(struct job *job) {
     if (!results_file_repair(job->directory, &job->book, &job->error))
         return complain(EXIT_FAILURE, &job->error);
     struct display display = display_for(&job->book, job->directory, job->options->json);
+    display.scribe = job->scribe;
     recall_earlier_work(job, &display, finished);
 
     if (job->scheduler.queue.list.count)
@@ -166,8 +166,6 @@ static int preview(struct job *job) {
 }
 
 static int run(struct job *job) {
-    if (!input_read(&job->candidates, job->options, job->rules, &job->error))
-        return complain(EXIT_USAGE, &job->error);
     if (!coordinator_muster(job->coordinator, &job->options->worker))
         return report_ending(job);
     if (!check_memory(job))
@@ -181,20 +179,39 @@ static int run(struct job *job) {
     return status;
 }
 
-static int lead(struct coordinator *coordinator, void *context) {
-    struct job *job = context;
-    job->coordinator = coordinator;
-    int status = run(job);
-    scheduler_clear(&job->scheduler);
-    book_clear(&job->book);
-    candidates_clear(&job->candidates);
+int work_on(struct coordinator *coordinator, const struct options *options, struct candidates candidates,
+            const char *directory, const struct scribe *scribe) {
+    struct job job = {.options = options,
+                      .directory = directory,
+                      .scribe = scribe,
+                      .coordinator = coordinator,
+                      .candidates = candidates};
+    int status = run(&job);
+    scheduler_clear(&job.scheduler);
+    book_clear(&job.book);
+    candidates_clear(&job.candidates);
     return status;
+}
+
+struct assignment {
+    const struct options *options;
+    const struct input_rules *rules;
+};
+
+static int lead(struct coordinator *coordinator, void *context) {
+    const struct assignment *assignment = context;
+    const struct options *options = assignment->options;
+    struct candidates candidates;
+    struct error error;
+    if (input_read(&candidates, options, assignment->rules, &error))
+        return work_on(coordinator, options, candidates, options->directories.items[0], NULL);
+    candidates_clear(&candidates);
+    return complain(EXIT_USAGE, &error);
 }
 
 void work(const struct options *options, const struct input_rules *rules) {
     stop_watch(options->time_limit);
-    struct job job = {.options = options, .rules = rules, .directory = options->directories.items[0]};
-    work_under(lead, &job, &options->worker);
+    work_under(lead, &(struct assignment){options, rules}, &options->worker);
 }
 
 void work_under(work_leader *leader, void *context, const struct worker_settings *settings) {
