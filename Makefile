@@ -41,9 +41,9 @@ objects = $(patsubst %.c,$(BUILD)/objects/%.o,$(1))
 link = @mkdir -p $(@D); echo "LD $@"; $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(1)
 
 .PHONY: build install clean FORCE
-build: $(BUILD)/primefleet $(BUILD)/primefleet-ecm
+build: $(BUILD)/primefleet $(BUILD)/primefleet-ecm $(BUILD)/primefleet-llr
 
-$(BUILD)/primefleet-ecm: | $(BUILD)/primefleet
+$(BUILD)/primefleet-ecm $(BUILD)/primefleet-llr: | $(BUILD)/primefleet
 	ln -sf primefleet $@
 
 $(BUILD)/primefleet: $(call objects,$(SOURCES))
@@ -70,6 +70,7 @@ $(BUILD)/settings: FORCE
 install: build
 	install -D -m 755 $(BUILD)/primefleet "$(DESTDIR)$(PREFIX)/bin/primefleet"
 	ln -sf primefleet "$(DESTDIR)$(PREFIX)/bin/primefleet-ecm"
+	ln -sf primefleet "$(DESTDIR)$(PREFIX)/bin/primefleet-llr"
 	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/share/primefleet/slurm" slurm/*
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/primefleet" README.md
 	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/doc/primefleet/docs" docs/*.md

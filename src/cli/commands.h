@@ -13,8 +13,9 @@ struct command {
 extern const struct command COMMAND_ECM, COMMAND_TEST, COMMAND_STATUS, COMMAND_RESULTS, COMMAND_FORGET,
     COMMAND_DEVICES, COMMAND_BENCH, COMMAND_COMPILE;
 
-// The whole program, when it is called by the name primefleet-ecm.
+// The whole program, when it is called by the name primefleet-ecm or primefleet-llr.
 int gmp_ecm_main(char **argv);
+int llr_main(char **argv);
 
 // Prints the error and returns the status.
 int complain(int status, const struct error *error);

@@ -91,16 +91,19 @@ static void fill_standard_descriptors(void) {
         close(descriptor);
 }
 
-// A wrapper that insists on the name "ecm" is served by a link.
-static bool stands_in_for_gmp_ecm(const char *path) {
-    const char *name = basename(path);
-    return strcmp(name, "primefleet-ecm") == 0 || strcmp(name, "ecm") == 0;
+// A wrapper that insists on the name "ecm" or "llr" is served by a link.
+static bool stands_in_for(const char *program, const char *path) {
+    static const char PREFIX[] = "primefleet-";
+    const char *name = path ? basename(path) : "";
+    return strcmp(name + (strncmp(name, PREFIX, strlen(PREFIX)) == 0 ? strlen(PREFIX) : 0), program) == 0;
 }
 
 int main(int argc, char **argv) {
     fill_standard_descriptors();
     memory_serve_gmp();
-    int status = argc && stands_in_for_gmp_ecm(*argv) ? gmp_ecm_main(argv) : dispatch(argc, argv);
+    int status = stands_in_for("ecm", *argv)   ? gmp_ecm_main(argv)
+                 : stands_in_for("llr", *argv) ? llr_main(argv)
+                                               : dispatch(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     note("cannot write to standard output: %s", strerror(errno));

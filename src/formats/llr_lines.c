@@ -68,11 +68,15 @@ static void append_finding(struct text *words, const struct record *record) {
                 seconds < 1 ? "ms" : "sec");
 }
 
-static void append_line(struct text *lines, const struct record *record) {
-    struct text number = {0}, words = {0};
+static void append_number(struct text *text, const struct record *record) {
     for (const char *at = record->task->text; *at; at++)
         if (!strchr(GAPS, *at))
-            text_append(&number, at, 1);
+            text_append(text, at, 1);
+}
+
+static void append_line(struct text *lines, const struct record *record) {
+    struct text number = {0}, words = {0};
+    append_number(&number, record);
     append_finding(&words, record);
     bool fits = number.length + words.length + strlen(" \n") <= MOST_LINE_BYTES;
     text_printf(lines, "%s %s\n", fits ? text_string(&number) : abbreviate(text_string(&number)).chars,
@@ -113,4 +117,13 @@ void llr_lines_append(struct text *lines, const struct book *book) {
     }
     map_clear(&begun);
     map_clear(&verdicts);
+}
+
+void llr_lines_append_record(struct text *lines, struct text *primes, const struct record *record) {
+    if (is_verdict(record) || is_probable(record))
+        append_line(lines, record);
+    if (is_verdict(record) && (is_probable(record) || row_is(record->row, "status", "prime"))) {
+        append_number(primes, record);
+        text_printf(primes, "\n");
+    }
 }
