@@ -5,31 +5,17 @@
 
 #include "base/error.h"
 
-#define DRIVER_FUNCTIONS(X)                                                                                  \
-    X(cuInit)                                                                                                \
-    X(cuGetErrorString)                                                                                      \
-    X(cuDeviceGetCount)                                                                                      \
-    X(cuDeviceGet)                                                                                           \
-    X(cuDeviceGetName)                                                                                       \
-    X(cuDeviceGetUuid)                                                                                       \
-    X(cuDeviceGetAttribute)                                                                                  \
-    X(cuDeviceTotalMem)                                                                                      \
-    X(cuDevicePrimaryCtxSetFlags)                                                                            \
-    X(cuDevicePrimaryCtxRetain)                                                                              \
-    X(cuDevicePrimaryCtxRelease)                                                                             \
-    X(cuCtxSetCurrent)                                                                                       \
-    X(cuStreamCreate)                                                                                        \
-    X(cuStreamDestroy)                                                                                       \
-    X(cuStreamSynchronize)                                                                                   \
-    X(cuMemGetInfo)                                                                                          \
-    X(cuMemAlloc)                                                                                            \
-    X(cuMemFree)                                                                                             \
-    X(cuMemsetD8Async)                                                                                       \
-    X(cuMemcpyHtoDAsync)                                                                                     \
-    X(cuMemcpyDtoHAsync)                                                                                     \
-    X(cuMemcpyDtoDAsync) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute)  \
-        X(cuLaunchKernel) X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphInstantiateWithFlags)       \
-            X(cuGraphDestroy) X(cuGraphLaunch) X(cuGraphExecDestroy)
+// clang-format off
+#define DRIVER_FUNCTIONS(X) \
+    X(cuInit) X(cuGetErrorString) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) \
+    X(cuDeviceGetUuid) X(cuDeviceGetAttribute) X(cuDeviceTotalMem) X(cuDevicePrimaryCtxSetFlags) \
+    X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxSetCurrent) X(cuStreamCreate) \
+    X(cuStreamDestroy) X(cuStreamSynchronize) X(cuMemGetInfo) X(cuMemAlloc) X(cuMemFree) \
+    X(cuMemsetD8Async) X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync) \
+    X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute) X(cuLaunchKernel) \
+    X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphInstantiateWithFlags) X(cuGraphDestroy) \
+    X(cuGraphLaunch) X(cuGraphExecDestroy)
+// clang-format on
 
 #define DRIVER_POINTER(function) __typeof__(function) *(function);
 extern struct cuda_driver { DRIVER_FUNCTIONS(DRIVER_POINTER) } cuda_driver;

@@ -4,13 +4,12 @@
 
 #include "base/memory.h"
 
-#define KERNEL_FILES(X)                                                                                      \
-    X(device, cuh)                                                                                           \
-    X(chains, cuh)                                                                                           \
-    X(solo, cuh)                                                                                             \
-    X(team, cuh)                                                                                             \
-    X(cells, cuh)                                                                                            \
-    X(curves_args, h) X(ladder, cu) X(products, cu) X(words, cuh) X(transform_args, h) X(transform, cu)
+// clang-format off
+#define KERNEL_FILES(X) \
+    X(device, cuh) \
+    X(chains, cuh) X(solo, cuh) X(team, cuh) X(cells, cuh) X(curves_args, h) X(ladder, cu) X(products, cu) \
+    X(words, cuh) X(transform_args, h) X(transform, cu)
+// clang-format on
 
 #define EMBED(name, extension)                                                                               \
     __asm__(".pushsection .rodata\nsource_of_" #name ": .incbin \"kernels/" #name "." #extension             \

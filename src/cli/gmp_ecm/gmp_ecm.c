@@ -19,7 +19,7 @@
 static const double LEAST_CARD_SECONDS = 5;
 enum { LEAST_CARD_CURVES = 32, EXIT_BY_SIGNAL = 128 };
 
-struct session {
+struct stand_in {
     struct call call;
     struct coordinator *coordinator;
     struct candidates candidates;
@@ -29,45 +29,45 @@ struct session {
     struct error error;
 };
 
-static bool is_worth_a_card(const struct session *session) {
+static bool is_worth_a_card(const struct stand_in *self) {
     const struct profile cpu = {0};
     double seconds = 0;
-    FOR_EACH(candidate, session->candidates.list) {
+    FOR_EACH(candidate, self->candidates.list) {
         const struct request *asked = &candidate->request;
         uint64_t curves = asked->seeds ? asked->seeds->list.count : asked->curves;
         if (curves < LEAST_CARD_CURVES)
             continue;
-        struct parameters bounds = rounds_first_bounds(&session->call, candidate, &cpu, 1);
+        struct parameters bounds = rounds_first_bounds(&self->call, candidate, &cpu, 1);
         seconds += ecm_cost(&cpu, number_bits(&candidate->number), &bounds, curves).seconds;
     }
     return seconds >= LEAST_CARD_SECONDS;
 }
 
 // Ranks other than 0 open their devices before the input is known.
-static bool muster(struct session *session) {
-    struct coordinator *coordinator = session->coordinator;
-    struct worker_settings settings = session->call.options.worker;
+static bool muster(struct stand_in *self) {
+    struct coordinator *coordinator = self->coordinator;
+    struct worker_settings settings = self->call.options.worker;
     int ranks = coordinator->rank->post.ranks;
-    if (!session->call.gpu && ranks == 1 && !is_worth_a_card(session))
+    if (!self->call.gpu && ranks == 1 && !is_worth_a_card(self))
         settings.device.kind = DEVICE_CPU;
     coordinator->runs_again = true;
     if (!coordinator_muster(coordinator, &settings))
         return false;
-    if (session->call.gpu || coordinator->profiles->has_gpu)
+    if (self->call.gpu || coordinator->profiles->has_gpu)
         display_devices(coordinator->profiles, ranks);
     return true;
 }
 
 // The file is made at once, so that of two calls with -save only one gets it.
-static bool claim_save_file(struct session *session) {
-    const char *path = session->call.options.save;
-    bool may_exist = session->call.appends || session->directory.resumed;
+static bool claim_save_file(struct stand_in *self) {
+    const char *path = self->call.options.save;
+    bool may_exist = self->call.appends || self->directory.resumed;
     int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | (may_exist ? 0 : O_EXCL), 0666);
     if (descriptor >= 0)
         close(descriptor);
     else if (errno == EEXIST)
-        return fail(&session->error, "%s exists, and -save does not overwrite; -savea appends", path);
-    return descriptor >= 0 || fail(&session->error, "cannot write %s: %s", path, strerror(errno));
+        return fail(&self->error, "%s exists, and -save does not overwrite; -savea appends", path);
+    return descriptor >= 0 || fail(&self->error, "cannot write %s: %s", path, strerror(errno));
 }
 
 static bool is_prime(const struct number *number) {
@@ -79,70 +79,69 @@ static bool is_prime(const struct number *number) {
     return prime;
 }
 
-static bool answer_in(struct session *session, struct store *store, struct candidate *candidate) {
-    struct transcript *transcript = &session->transcript;
-    const struct options *options = &session->call.options;
+static bool answer_in(struct stand_in *self, struct store *store, struct candidate *candidate) {
+    struct transcript *transcript = &self->transcript;
+    const struct options *options = &self->call.options;
     transcript_begin_number(transcript, candidate);
     if (options->resume)
         transcript_say(transcript, "Resuming ECM residue");
     transcript_say_number(transcript);
-    bool finished = rounds_run(session->coordinator, store, transcript, candidate);
+    bool finished = rounds_run(self->coordinator, store, transcript, candidate);
     transcript_end_number(transcript, finished);
-    session->failed =
-        (options->save && !session->coordinator->store_broken &&
-         !save_file_append(options->save, store, session->directory.resumed, &session->error)) ||
-        !transcript_push(transcript, &session->error);
-    return finished && !session->failed;
+    self->failed = (options->save && !self->coordinator->store_broken &&
+                    !save_file_append(options->save, store, self->directory.resumed, &self->error)) ||
+                   !transcript_push(transcript, &self->error);
+    return finished && !self->failed;
 }
 
 // Each number is a job of its own, so that one which comes again gets fresh curves. Returns whether it was
 // finished.
-static bool answer(struct session *session, size_t index) {
-    struct candidate *candidate = &session->candidates.list.items[index];
-    if (session->call.skips_primes && is_prime(&candidate->number))
+static bool answer(struct stand_in *self, size_t index) {
+    struct candidate *candidate = &self->candidates.list.items[index];
+    if (self->call.skips_primes && is_prime(&candidate->number))
         return true;
-    char *path = directory_job(&session->directory, index);
+    char *path = directory_job(&self->directory, index);
     struct book book = {0};
     struct store store;
-    session->failed = !store_open(&store, path, &book, &session->error);
-    bool finished = !session->failed && answer_in(session, &store, candidate);
+    self->failed = !store_open(&store, path, &book, &self->error);
+    bool finished = !self->failed && answer_in(self, &store, candidate);
     store_close(&store);
     book_clear(&book);
     free(path);
     return finished;
 }
 
-static bool answer_all(struct session *session) {
-    transcript_open(&session->transcript, &session->call);
+static bool answer_all(struct stand_in *self) {
+    transcript_open(&self->transcript, &self->call);
     bool finished = true;
-    for (size_t i = 0; finished && i < session->candidates.list.count; i++)
-        finished = answer(session, i);
+    for (size_t i = 0; finished && i < self->candidates.list.count; i++)
+        finished = answer(self, i);
     struct error error;
-    if (!transcript_close(&session->transcript, session->coordinator->stopped, &error) && finished) {
-        session->failed = true;
-        session->error = error;
+    if (!transcript_close(&self->transcript, self->coordinator->stopped, &error) && finished) {
+        self->failed = true;
+        self->error = error;
     }
-    return finished && !session->failed;
+    return finished && !self->failed;
 }
 
 // GMP-ECM catches a signal only if it has a file to save, and then ends as if by SIGTERM.
-static int report_interruption(const struct session *session) {
-    const struct coordinator *coordinator = session->coordinator;
-    if (session->failed || coordinator->failed)
-        return complain(EXIT_FAILURE, session->failed ? &session->error : &coordinator->reason);
+static int report_interruption(const struct stand_in *self) {
+    const struct coordinator *coordinator = self->coordinator;
+    if (self->failed || coordinator->failed)
+        return complain(EXIT_FAILURE, self->failed ? &self->error : &coordinator->reason);
     note("stopped by %s", coordinator->reason.text);
-    return EXIT_BY_SIGNAL + (session->call.options.save ? SIGTERM : stop_signal(coordinator->reason.text));
+    return EXIT_BY_SIGNAL + (self->call.options.save ? SIGTERM : stop_signal(coordinator->reason.text));
 }
 
-static int run_in_directory(struct session *session) {
-    struct directory *directory = &session->directory;
+static int run_in_directory(struct stand_in *self) {
+    struct directory *directory = &self->directory;
     if (directory->resumed)
         note("resuming in %s", directory->path);
-    bool mustered = muster(session);
-    session->failed = mustered && session->call.options.save && !claim_save_file(session);
-    bool begun = mustered && !session->failed, finished = begun && answer_all(session);
-    int status = finished ? session->transcript.status : report_interruption(session);
-    bool keep = !finished && (begun || directory->resumed) && !session->transcript.reader_gone;
+    bool mustered = muster(self);
+    self->failed = mustered && self->call.options.save && !claim_save_file(self);
+    bool begun = mustered && !self->failed, finished = begun && answer_all(self);
+    int status = finished ? self->transcript.status : report_interruption(self);
+    bool keep = !finished && (begun || directory->resumed) && !self->transcript.reader_gone;
     if (keep)
         note("the work so far is in %s; the same call on the same input resumes it", directory->path);
     directory_release(directory, keep);
@@ -152,28 +151,28 @@ static int run_in_directory(struct session *session) {
 // While the input is read there is nothing to save, so a signal ends rank 0 as it ends GMP-ECM.
 static int lead(struct coordinator *coordinator, void *context) {
     static const struct input_rules rules = {.most_bits = ECM_MOST_BITS, .as_gmp_ecm = true};
-    struct session *session = context;
-    session->coordinator = coordinator;
-    bool read = input_read(&session->candidates, &session->call.options, &rules, &session->error);
+    struct stand_in *self = context;
+    self->coordinator = coordinator;
+    bool read = input_read(&self->candidates, &self->call.options, &rules, &self->error);
     stop_watch(0);
-    int status = read && directory_claim(&session->directory, "primefleet-ecm", session->call.arguments,
-                                         &session->candidates, &session->error)
-                     ? run_in_directory(session)
-                     : complain(EXIT_FAILURE, &session->error);
-    candidates_clear(&session->candidates);
+    int status = read && directory_claim(&self->directory, "primefleet-ecm", self->call.arguments,
+                                         &self->candidates, &self->error)
+                     ? run_in_directory(self)
+                     : complain(EXIT_FAILURE, &self->error);
+    candidates_clear(&self->candidates);
     return status;
 }
 
 int gmp_ecm_main(char **argv) {
-    struct session session = {0};
-    bool ok = call_parse(&session.call, argv, &session.error);
-    if (ok && !session.call.options.help) {
+    struct stand_in self = {0};
+    bool ok = call_parse(&self.call, argv, &self.error);
+    if (ok && !self.call.options.help) {
         if (launcher_rank() != 0)
             stop_watch(0);
-        work_under(lead, &session, &session.call.options.worker);
+        work_under(lead, &self, &self.call.options.worker);
     }
     if (ok && launcher_rank() == 0)
         call_print_help();
-    options_clear(&session.call.options);
-    return ok ? EXIT_SUCCESS : complain(EXIT_FAILURE, &session.error);
+    options_clear(&self.call.options);
+    return ok ? EXIT_SUCCESS : complain(EXIT_FAILURE, &self.error);
 }
