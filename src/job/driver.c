@@ -10,7 +10,7 @@
 #include "methods/squarings.h"
 
 static const double STEP_SECONDS = 0.1;     // short enough for a prompt stop, long enough to hide a launch
-static const double MILESTONE_SECONDS = 20; // at least
+static const double MILESTONE_SECONDS = 10; // at least
 
 // The first squarings of a test are of short values, so the stride must not trust them. A milestone costs a
 // check, which on a card is small only beside many steps.

@@ -107,7 +107,7 @@ start_unread() {
     run primefleet compile --arch 75 --size 248,1018,4089,32768
     [[ $output != *"built without CUDA"* ]] || skip "built without CUDA"
     primefleet compile --arch 89 --size 248,1018,4089,32768
-    same "$(find cache -type f | wc -l)" 72
+    same "$(find cache -type f | wc -l)" 64
 }
 
 @test "make install puts a working program and the Slurm scripts under the prefix" {

@@ -52,8 +52,8 @@ steps() {
     primefleet test M109481 --method ll --iters 100 --dir a.job
     primefleet test M109481 --method ll --iters 100 --dir b.job
     primefleet test M109481 --method ll --iters 100 --dir c.job
-    same "$(jq -r .res64 ?.job/results.jsonl | uniq)" 43530D2B6398F339
-    (($(jq -r .shift ?.job/results.jsonl | sort -u | wc -l) > 1))
+    same "$(jq -r .res64 ./?.job/results.jsonl | uniq)" 43530D2B6398F339
+    (($(jq -r .shift ./?.job/results.jsonl | sort -u | wc -l) > 1))
 }
 
 @test "a job that is stopped in each phase goes on in that phase" {

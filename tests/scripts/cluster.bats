@@ -101,7 +101,7 @@ four_ranks_see() {
     cluster
     printf '%s\n' M521 M607 M1279 M2203 M2281 M3217 >list.txt
     submit '--wait --array=10-16:2' candidates -i list.txt
-    same "$(cat primefleet.job/*/results.jsonl | jq -r .number | sort -V)" "$(<list.txt)"
+    same "$(cat primefleet.job/*/results.jsonl | jq -r 'select(.final).number' | sort -V)" "$(<list.txt)"
     rm -r primefleet.job/12
     submit '--wait --array=12' candidates -i list.txt
     same "$(final .number primefleet.job/12 | sort -V | xargs)" "M607 M3217"
