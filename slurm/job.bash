@@ -134,19 +134,20 @@ warn_launcher() {
     pkill -USR1 --parent "$1" --exact "${name:0:15}"
 }
 
-# Runs a command to its end and sets $status. It runs in the background, where alone traps are prompt.
+# Runs a command to its end and sets $status. It runs in the background, where alone traps are prompt. It is polled,
+# since bash can lose the status of a child that ends just as a signal interrupts `wait`.
 run_with_signals() {
-    local child='' interrupted=yes
-    trap 'interrupted=yes; warn_launcher "$child"' USR1
+    local child=''
+    trap 'warn_launcher "$child"' USR1
     # The script gets SIGTERM only when Slurm has already decided what becomes of the job.
-    trap 'interrupted=yes decided=yes' TERM
+    trap 'decided=yes' TERM
     "$@" <&0 &
     child=$!
-    while [[ $interrupted ]]; do
-        interrupted=''
-        wait "$child"
-        status=$?
+    while kill -0 "$child" 2>/dev/null; do
+        sleep 0.2
     done
+    wait "$child"
+    status=$?
 }
 
 # Preemption can kill the ranks before they have saved; the last checkpoint then serves.
