@@ -38,7 +38,6 @@ static bool take_line(struct candidate *candidate, char *line, struct error *err
 bool checks_read(struct candidates *candidates, FILE *stream, const char *name, const struct options *options,
                  uint64_t *bad_lines, struct error *error) {
     struct map seen = {0};
-    uint64_t shards = MAX(options->shards, 1);
     bool ok = true;
     for (uint64_t number = 1; ok && !feof(stream); number++) {
         struct text line = {0};
@@ -50,11 +49,8 @@ bool checks_read(struct candidates *candidates, FILE *stream, const char *name, 
             note("%s:%" PRIu64 ": %s", name, number, error->text);
             ++*bad_lines;
         }
-        bool fresh =
-            good && candidate.text && !map_get(&seen, task_key(&candidate.number, &candidate.request));
-        if (fresh)
-            map_put(&seen, task_key(&candidate.number, &candidate.request), &seen);
-        if (fresh && seen.count % shards == options->shard % shards)
+        if (good && candidate.text &&
+            is_new_and_ours(&seen, task_key(&candidate.number, &candidate.request), options))
             APPEND(candidates->list, candidate);
         else
             candidate_clear(&candidate);

@@ -58,13 +58,12 @@ static void list_bad_line(struct reader *reader, const struct listing *listing, 
 }
 
 // Shares are dealt from the list without its repeats, so no two shards get the same number.
-static bool is_new_and_ours(struct reader *reader, const struct number *number) {
-    struct key key = number_key(number);
-    if (map_get(&reader->seen, key))
+bool is_new_and_ours(struct map *seen, struct key key, const struct options *options) {
+    if (map_get(seen, key))
         return false;
-    map_put(&reader->seen, key, reader);
-    uint64_t shards = MAX(reader->options->shards, 1);
-    return reader->seen.count % shards == reader->options->shard % shards;
+    map_put(seen, key, seen);
+    uint64_t shards = MAX(options->shards, 1);
+    return seen->count % shards == options->shard % shards;
 }
 
 static bool take_number(void *context, const struct listing *listing, struct error *error) {
@@ -83,7 +82,8 @@ static bool take_number(void *context, const struct listing *listing, struct err
         list_bad_line(reader, listing, listing->flaw ? listing->flaw : error);
     else if (!good)
         list_bad_operand(reader, listing->text, error);
-    if (good && (rules->as_gmp_ecm || is_new_and_ours(reader, &candidate.number)))
+    if (good &&
+        (rules->as_gmp_ecm || is_new_and_ours(&reader->seen, number_key(&candidate.number), reader->options)))
         APPEND(reader->candidates->list, candidate);
     else
         candidate_clear(&candidate);

@@ -27,5 +27,8 @@ struct input_rules {
 // in a file under --skip-bad. Clear the candidates even after a failure.
 bool input_read(struct candidates *candidates, const struct options *options, const struct input_rules *rules,
                 struct error *error);
+// Notes the key. Returns whether it is new, and falls to this shard.
+bool is_new_and_ours(struct map *seen, struct key key, const struct options *options);
+
 void candidate_clear(struct candidate *candidate);
 void candidates_clear(struct candidates *candidates);

@@ -45,8 +45,6 @@ const struct method METHOD_FERMAT_DIVISOR = {
     .estimate = powering_estimate,
     .length = length,
     .start = start,
-    .step = powering_step,
-    .save = powering_save,
-    .close = powering_close,
+    POWERING_RUN,
     .finish = finish,
 };

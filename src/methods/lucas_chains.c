@@ -137,8 +137,7 @@ static bool save(void *opaque, struct blob **state, struct error *error) {
     mpz_init(x);
     bool ok = run->chain.ring->store(run->chain.ring, 0, 0, x, error);
     if (ok) {
-        *state = blob_new(integer_width(bits));
-        integer_write((*state)->bytes, (*state)->size, x);
+        *state = state_of(x, run->chain.moduli);
         ok = bits < LEAST_WATCHED_BITS || is_plausible(run, x) ||
              fail_check(error, FAULT_DEGENERATE, "the residue has a value that only lost data gives");
     }

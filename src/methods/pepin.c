@@ -34,9 +34,7 @@ const struct method METHOD_PEPIN = {
     .estimate = powering_estimate,
     .length = length,
     .start = start,
-    .step = powering_step,
-    .save = powering_save,
-    .close = powering_close,
+    POWERING_RUN,
     .finish = finish,
     .state_is_residue = true,
 };

@@ -84,12 +84,6 @@ static bool begin_check(struct run *run, struct error *error) {
     return run->chain.ring->copy(run->chain.ring, PRODUCT, FIRST, error);
 }
 
-static struct blob *state_of(const mpz_t x, const struct number *modulus) {
-    struct blob *state = blob_new(integer_width(number_bits(modulus)));
-    integer_write(state->bytes, state->size, x);
-    return state;
-}
-
 static struct blob *first_state(const struct power *power) {
     const struct number *modulus = &power->modulus;
     mpz_t x;

@@ -25,3 +25,6 @@ void *powering_start(power_describer *describe, struct piece *pieces, size_t cou
 bool powering_step(void *opaque, struct range *steps, struct error *error);
 bool powering_save(void *opaque, struct blob **states, struct error *error);
 void powering_close(void *opaque);
+
+// The entries that every method on it has in its table.
+#define POWERING_RUN .step = powering_step, .save = powering_save, .close = powering_close

@@ -72,9 +72,7 @@ const struct method METHOD_PROTH = {
     .joins = powering_joins,
     .length = length,
     .start = start,
-    .step = powering_step,
-    .save = powering_save,
-    .close = powering_close,
+    POWERING_RUN,
     .finish = finish,
     .state_is_residue = true,
 };

@@ -162,9 +162,7 @@ const struct method METHOD_PRP = {
     .joins = powering_joins,
     .length = length,
     .start = start,
-    .step = powering_step,
-    .save = powering_save,
-    .close = powering_close,
+    POWERING_RUN,
     .finish = finish,
     .state_is_residue = true,
 };

@@ -64,6 +64,12 @@ bool squarings_square(struct squarings *run, uint64_t times, int addend, struct 
     return run->ring->square(run->ring, times, addend, error) && squarings_check_roundoff(run, error);
 }
 
+struct blob *state_of(const mpz_t x, const struct number *modulus) {
+    struct blob *state = blob_new(integer_width(number_bits(modulus)));
+    integer_write(state->bytes, state->size, x);
+    return state;
+}
+
 mpz_srcptr state_value(mpz_t view, const struct blob *state, const struct number *modulus) {
     return integer_view(view, state->bytes, integer_width(number_bits(modulus)));
 }

@@ -27,6 +27,9 @@ void squarings_close(struct squarings *run);
 bool squarings_check_roundoff(struct squarings *run, struct error *error);
 bool squarings_square(struct squarings *run, uint64_t times, int addend, struct error *error);
 
+// A state of x alone.
+struct blob *state_of(const mpz_t x, const struct number *modulus);
+
 // The x of a state, read in place.
 mpz_srcptr state_value(mpz_t view, const struct blob *state, const struct number *modulus);
 uint64_t state_res64(const struct blob *state);
